@@ -1,0 +1,58 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { relative } from 'node:path';
+import { build } from 'esbuild';
+import compileSchemas from './scripts/compile-schemas.mjs';
+
+const common = { bundle: true, minify: !process.env.SKILLGLASS_DEBUG_BUILD, logLevel: 'warning', outdir: 'dist' };
+const forNode = { ...common, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
+
+/**
+ * Makes each `import('./x.js')` in our source a bundle of its own, so that start-up never parses what it does not run.
+ * esbuild splits ESM only, and an extension must be CommonJS. A split bundle has its own copy of the modules that it
+ * imports: across the boundary, tell errors apart by `name`, not `instanceof`.
+ */
+function splitOnDynamicImport(entries) {
+  return {
+    name: 'split-on-dynamic-import',
+    setup(plugin) {
+      plugin.onResolve({ filter: /^\.\.?\/.*\.js$/ }, async ({ kind, path, importer, resolveDir }) => {
+        if (kind !== 'dynamic-import' || importer.includes('node_modules')) return undefined;
+        const source = (await plugin.resolve(path, { kind: 'import-statement', resolveDir })).path;
+        const name = relative('.', source)
+          .replace(/^server.src.|\.ts$/g, '')
+          .replace(/[\\/]/g, '-');
+        entries[name] = source;
+        return { path: `./${name}.js`, external: true };
+      });
+    },
+  };
+}
+
+compileSchemas();
+rmSync('dist', { recursive: true, force: true });
+
+const entries = {
+  cli: 'server/src/cli/main.ts',
+  server: 'server/src/lsp/main.ts',
+  extension: 'client/src/extension.ts',
+};
+const built = new Set();
+for (let next = Object.keys(entries); next.length > 0; next = Object.keys(entries).filter((name) => !built.has(name))) {
+  for (const name of next) built.add(name);
+  await build({
+    ...forNode,
+    entryPoints: Object.fromEntries(next.map((name) => [name, entries[name]])),
+    external: ['vscode', 'pg-native'],
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.dirname': '__dirname' },
+    plugins: [splitOnDynamicImport(entries)],
+  });
+}
+
+// Each folder of client/webview with a main.ts is one page: dist/webview-NAME.js, and .css if it imports any.
+const pages = readdirSync('client/webview').filter((name) => existsSync(`client/webview/${name}/main.ts`));
+await build({
+  ...common,
+  format: 'iife',
+  entryPoints: Object.fromEntries(pages.map((name) => [`webview-${name}`, `client/webview/${name}/main.ts`])),
+});

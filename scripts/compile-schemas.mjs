@@ -1,0 +1,24 @@
+// Compiles schemas/ to plain functions, because compiling at run time costs more than checking a whole project.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { Ajv } from 'ajv';
+import standaloneCode from 'ajv/dist/standalone/index.js';
+
+const folder = new URL('../schemas/', import.meta.url);
+const output = new URL('../server/src/core/schemas/validators.generated.js', import.meta.url);
+
+export default function compileSchemas() {
+  const names = readdirSync(folder).filter((name) => name.endsWith('.schema.json'));
+  const ajv = new Ajv({ allErrors: true, strictSchema: false, allowUnionTypes: true, code: { source: true } });
+  for (const name of names) ajv.addSchema(JSON.parse(readFileSync(new URL(name, folder), 'utf8')), name);
+  const code = standaloneCode(ajv, Object.fromEntries(names.map((name) => [name.replace('.schema.json', ''), name])));
+  const module = code.replace(/require\("(ajv\/dist\/runtime\/\w+)"\)\.default/g, (_, path) => path.split('/').pop());
+  const imports = ['equal', 'ucs2length']
+    .map(
+      (name) => `import ${name}_ from 'ajv/dist/runtime/${name}.js';\nconst ${name} = ${name}_.default ?? ${name}_;\n`,
+    )
+    .join('');
+  writeFileSync(
+    output,
+    `${imports}const exports = {};\n${module}\nexport default exports;\n`.replaceAll('exports', 'compiled'),
+  );
+}

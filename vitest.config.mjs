@@ -1,0 +1,16 @@
+import { defineConfig } from 'vitest/config';
+
+// These need more than Node: other programs, servers or the corpus. Each has its own npm script.
+const heavySuites = ['hosts', 'sources', 'corpus', 'neovim'];
+
+export default defineConfig({
+  test: {
+    globalSetup: ['scripts/compile-schemas.mjs'],
+    projects: [
+      { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000 } },
+      ...heavySuites.map((name) => ({
+        test: { name, include: [`test/${name}/**/*.test.ts`], testTimeout: 600_000, hookTimeout: 900_000 },
+      })),
+    ],
+  },
+});
