@@ -1,0 +1,15 @@
+import type { TextEdit } from './text.js';
+
+/** One step of a fix, rename or refactoring. Steps apply in order, and none overwrites an existing file. */
+export type Change =
+  | { readonly kind: 'edit'; readonly file: string; readonly edits: readonly TextEdit[] }
+  | { readonly kind: 'create'; readonly file: string; readonly text: string }
+  /** Moves a file or folder. Put it after the edits, which name files by their old paths. */
+  | { readonly kind: 'move'; readonly file: string; readonly to: string }
+  // No editor can express these two as a text edit, so the server makes them on the disk.
+  | { readonly kind: 'remove-bom'; readonly file: string }
+  | { readonly kind: 'make-executable'; readonly file: string };
+
+export function editFile(file: string, ...edits: TextEdit[]): Change {
+  return { kind: 'edit', file, edits };
+}

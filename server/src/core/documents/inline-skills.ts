@@ -1,0 +1,3 @@
+import type { EmbeddedReader } from '../library/embedded.js';
+
+export const inlineSkills: EmbeddedReader = () => [];

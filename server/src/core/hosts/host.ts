@@ -1,0 +1,202 @@
+// What it takes to describe a host. Diagnostics, the table, the preview and activation runs all go through this.
+import type { Files, TextFile } from '../files.js';
+import type { JsonSchema } from '../schemas/schema.js';
+
+export interface Host {
+  readonly id: string;
+  readonly title: string;
+  /** The program and version that this description follows, such as "strands-agents 1.62.0". */
+  readonly version: string;
+  /** The parts that rest on reading source or documentation, where no real program could be compared. */
+  readonly unproven?: string;
+  /** The host's own settings by name, each with a `description` and a `default`. */
+  readonly options?: Readonly<Record<string, JsonSchema>>;
+  /** The header keys that have an effect here. */
+  readonly keys: readonly string[];
+  readonly discovery: Discovery;
+  /** Which of two skills with one name is kept, in the order of loading. `both` lists them both. */
+  readonly collision: 'first' | 'last' | 'both';
+  /** The host gets one skill's folder and nothing around it. */
+  readonly installsAlone?: boolean;
+  /** The host has bundles of its own, and so is the one on which a bundle is shown by default. */
+  readonly readsBundles?: boolean;
+  /** What the host rewrites in a body. */
+  readonly placeholders?: readonly Placeholder[];
+  /** The host has no model that chooses among skills, so activation cannot be tested on it. */
+  readonly hasNoModel?: boolean;
+  read(skill: SkillFile, context: HostContext): Reading;
+  /** `skills` are in the order of loading, and collisions are already settled. */
+  present(skills: readonly LoadedSkill[], context: PresentContext): HostView;
+}
+
+export interface Discovery {
+  /** Project folders that the host scans by itself, in the order of loading. */
+  readonly folders: readonly string[];
+  /** The same under the user's home folder. */
+  readonly userFolders: readonly string[];
+  /** Whether user folders load before the project's. With `collision`, this decides who shadows whom. */
+  readonly loadsUserFirst?: boolean;
+  /** The folders that mark a skill as meant for this host, such as `.claude/skills`. */
+  readonly impliedBy: readonly string[];
+  /** A skill under a folder that holds this entry, such as `.claude-plugin`, is meant for this host too. */
+  readonly pluginMarker?: string;
+  readonly fileNames: readonly string[];
+  /** How many levels below a root a skill's folder may lie: 1 for direct children. */
+  readonly depth: number;
+  readonly findsNestedSkills: boolean;
+  readonly findsDotFolders: boolean;
+  readonly followsLinkedFile: boolean;
+}
+
+export interface Placeholder {
+  /** As an author types it, such as `${CLAUDE_SKILL_DIR}`. */
+  readonly text: string;
+  readonly meaning: string;
+  readonly isSkillFolder?: boolean;
+}
+
+export interface SkillFile extends TextFile {
+  readonly path: string;
+  readonly folder: string;
+}
+
+export interface HostContext {
+  /** During a model run, this shows only the files that may leave the machine. */
+  readonly files: Files;
+  /** Every option of the host, with defaults filled in. */
+  readonly options: Readonly<Record<string, unknown>>;
+}
+
+export interface PresentContext extends HostContext {
+  readonly workingFolder: string;
+  /** The instructions of the selected bundles, parent before child. */
+  readonly bundleInstructions: readonly string[];
+}
+
+export type Reading = LoadedSkill | RefusedSkill;
+
+export interface LoadedSkill {
+  readonly outcome: 'loaded';
+  readonly file: SkillFile;
+  /** What the host lists and looks up the skill by. */
+  readonly name: string;
+  /** After reading, before any escaping or catalog budget. */
+  readonly description: string;
+  readonly body: string;
+  /** The header as the host parsed it. */
+  readonly fields: Readonly<Record<string, unknown>>;
+  /** The model is not told of the skill, and why. */
+  readonly hiddenBecause?: string;
+  /** Ways in which the host departs from what was written, with their causes. */
+  readonly reasons: readonly Reason[];
+}
+
+export interface RefusedSkill {
+  /** `fatal` takes the whole set down. */
+  readonly outcome: 'skipped' | 'fatal';
+  readonly file: SkillFile;
+  readonly reasons: readonly Reason[];
+}
+
+/** Causes are shared between hosts, so that those which agree share one diagnostic and other rules can claim it. */
+export type Cause =
+  | 'unreadable'
+  | 'encoding'
+  | 'bom'
+  | 'line-ends'
+  | 'no-header'
+  | 'text-before-header'
+  | 'unclosed-header'
+  | 'delimiter-spacing'
+  | 'dashes-in-value'
+  | 'invalid-yaml'
+  | 'duplicate-key'
+  | 'comment-in-value'
+  | 'missing-field'
+  | 'wrong-type'
+  | 'unknown-key'
+  | 'ignored-key'
+  | 'invalid-name'
+  | 'reserved-name'
+  | 'name-folder-mismatch'
+  | 'too-long'
+  | 'angle-brackets'
+  | 'empty-body'
+  | 'contents'
+  | 'misread';
+
+export interface Reason {
+  readonly cause: Cause;
+  /** The header key at fault. */
+  readonly key?: string;
+  /** A clause that names no host and has no full stop: "the file starts with a byte order mark". */
+  readonly message: string;
+}
+
+/** All that a model gets from a host for one set of skills. */
+export interface HostView {
+  /** Empty on a host that shows none. */
+  readonly catalog: string;
+  /** Where the host puts the catalog in a request. */
+  readonly catalogRole: 'system' | 'user';
+  /** The parts of `catalog`, `tools` and results that are the host's fixed prose, restated in our words. */
+  readonly restated: readonly string[];
+  /** One for each skill given, in catalog order. */
+  readonly entries: readonly CatalogEntry[];
+  readonly budget?: { readonly limit: number; readonly used: number; readonly unit: 'characters' | 'tokens' };
+  readonly tools: readonly Tool[];
+  /** What the author should know of this set here, as whole sentences. */
+  readonly notes: readonly string[];
+  /** Set when the skills cannot load together, such as a dependency cycle under a strict option. */
+  readonly failure?: string;
+  /** The call with which a model activates the skill. */
+  activationCall(skill: LoadedSkill): ToolCall;
+  /** Answers a call to one of `tools`, whatever its arguments. It never throws, and runs nothing. */
+  call(call: ToolCall): ToolOutcome;
+  /** What the model gets when the user names the skill, as in `/name args`. Absent where users cannot. */
+  invoke?(skill: LoadedSkill, argumentText: string): string;
+}
+
+export interface CatalogEntry {
+  readonly skill: LoadedSkill;
+  /** The skill's own part of the catalog; empty when it is left out. */
+  readonly text: string;
+  /** `dropped` is for lack of budget; `never` means that the host, so configured, shows no descriptions. */
+  readonly description: 'whole' | 'cut' | 'dropped' | 'never' | 'hidden';
+  /** The description as far as the model sees it, unescaped. */
+  readonly shownDescription: string;
+}
+
+export interface Tool {
+  readonly name: string;
+  readonly description: string;
+  readonly parameters: JsonSchema;
+}
+
+export interface ToolCall {
+  readonly name: string;
+  readonly input: Readonly<Record<string, unknown>>;
+}
+
+export interface ToolOutcome {
+  readonly text: string;
+  readonly isError?: boolean;
+  /** The host ends the whole run here, as Kestra does on a wrong guess. */
+  readonly endsRun?: boolean;
+  /** A user message that the host adds after the result. */
+  readonly followUp?: string;
+  readonly effect?: ToolEffect;
+}
+
+/** `path` is relative to the skill's folder. */
+export type ToolEffect =
+  | { readonly kind: 'activate'; readonly skill: LoadedSkill }
+  | { readonly kind: 'read'; readonly skill: LoadedSkill; readonly path: string }
+  | {
+      /** The caller may run the script and answer with `format`. Otherwise the outcome's own text says that it was not run. */
+      readonly kind: 'run';
+      readonly skill: LoadedSkill;
+      readonly path: string;
+      readonly args: readonly string[];
+      format(result: { stdout: string; stderr: string; exitCode: number }): string;
+    };

@@ -1,0 +1,35 @@
+import { UserError } from '../errors.js';
+import { assistants } from './assistants/index.js';
+import { frameworks } from './frameworks/index.js';
+import type { Host } from './host.js';
+import { spec } from './spec.js';
+
+export const hosts: readonly Host[] = [spec, ...assistants, ...frameworks];
+
+export function findHost(id: string): Host | undefined {
+  return hosts.find((host) => host.id === id);
+}
+
+export function requireHost(id: string): Host {
+  const host = findHost(id);
+  if (!host) throw new UserError(`There is no host "${id}". The hosts are ${hosts.map(({ id }) => id).join(', ')}.`);
+  return host;
+}
+
+/** The host's options with defaults filled in. A value of the wrong type, which invalid-config reports, is left out. */
+export function optionsFor(host: Host, ...settings: (Record<string, unknown> | undefined)[]): Record<string, unknown> {
+  const given = Object.assign({}, ...settings) as Record<string, unknown>;
+  return Object.fromEntries(
+    Object.entries(host.options ?? {}).map(([name, schema]) => [
+      name,
+      fits(schema, given[name]) ? given[name] : schema.default,
+    ]),
+  );
+}
+
+export function fits(schema: NonNullable<Host['options']>[string], value: unknown): boolean {
+  if (schema.enum) return schema.enum.includes(value);
+  if (schema.type === 'array') return Array.isArray(value) && value.every((item) => typeof item === 'string');
+  if (schema.type === 'integer') return Number.isInteger(value) && Number(value) >= (schema.minimum ?? 0);
+  return typeof value === schema.type;
+}

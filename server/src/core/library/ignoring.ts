@@ -1,0 +1,82 @@
+// What a walk leaves out: what Git ignores, and what skillglass.yaml excludes.
+import ignore, { type Ignore } from 'ignore';
+import { CONFIG_NAME } from '../documents/config.js';
+import { sameItems } from '../memo.js';
+import { ancestors, basename, child, dirname, relative } from '../paths.js';
+import { defineQuery, type Library } from './library.js';
+import { isInstallFolder } from './places.js';
+import { configOf, isGitTop, projectOf } from './project.js';
+
+interface Patterns {
+  readonly folder: string;
+  readonly matcher: Ignore;
+}
+
+const NEVER_READ = new Set(['.git', 'node_modules']);
+
+function compile(folder: string, patterns: string): Patterns {
+  return { folder, matcher: ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns) };
+}
+
+const patternsInFile = defineQuery((library, file) => {
+  const folder = file.endsWith('/.git/info/exclude') ? dirname(dirname(dirname(file))) : dirname(file);
+  return compile(folder, library.files.read(file).text);
+});
+
+/** Nearest first. A folder that is walked although it is ignored, because the user named it, starts afresh. */
+const gitPatternsIn = defineQuery(
+  (library, folder): readonly Patterns[] => {
+    const own = library.files.list(folder)?.has('.gitignore')
+      ? [patternsInFile(library, child(folder, '.gitignore'))]
+      : [];
+    if (isGitTop(library, folder)) return [...own, patternsInFile(library, child(folder, '.git/info/exclude'))];
+    const parent = dirname(folder);
+    const isTop =
+      projectOf(library, folder) === folder && ![...ancestors(folder)].some((above) => isGitTop(library, above));
+    if (isTop || parent === folder || isInstallFolder(folder)) return own;
+    const inherited = gitPatternsIn(library, parent);
+    return matches(inherited, folder, true) ? own : [...own, ...inherited];
+  },
+  { equals: sameItems },
+);
+
+const excludeText = defineQuery((library, project) => configOf(library, project).exclude.join('\n'), {
+  equals: Object.is,
+});
+
+const excludesOf = defineQuery((library, project) => {
+  const text = excludeText(library, project);
+  return text === '' ? [] : [compile(project, text.replace(/^(!?)\.\//gm, '$1/'))];
+});
+
+/** As with Git's patterns, an excluded folder that the user named starts afresh. */
+const excludesIn = defineQuery(
+  (library, folder): readonly Patterns[] => {
+    const patterns = excludesOf(library, projectOf(library, folder));
+    return patterns[0]?.folder !== folder && matches(patterns, folder, true) ? [] : patterns;
+  },
+  { equals: sameItems },
+);
+
+function matches(nearestFirst: readonly Patterns[], path: string, isFolder: boolean): boolean {
+  for (const { folder, matcher } of nearestFirst) {
+    const { ignored, unignored } = matcher.test(relative(folder, path) + (isFolder ? '/' : ''));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+export function isGitIgnored(library: Library, path: string, isFolder: boolean): boolean {
+  return matches(gitPatternsIn(library, dirname(path)), path, isFolder);
+}
+
+/** Whether a walk of the parent passes over this entry. */
+export function isLeftOut(library: Library, path: string, isFolder: boolean): boolean {
+  const name = basename(path);
+  if (NEVER_READ.has(name) || matches(excludesIn(library, dirname(path)), path, isFolder)) return true;
+  return name !== CONFIG_NAME && !isInstallFolder(path) && isGitIgnored(library, path, isFolder);
+}
+
+export function isExcluded(library: Library, file: string): boolean {
+  return matches(excludesOf(library, projectOf(library, dirname(file))), file, false);
+}

@@ -1,0 +1,48 @@
+// A set of skills as one host loads it and shows it to a model.
+import type { Files } from '../files.js';
+import type { HostView, LoadedSkill } from '../hosts/host.js';
+import type { Judgement } from '../hosts/verdict.js';
+import { bundleAt } from './bundles.js';
+import type { Library } from './library.js';
+import type { SkillSet } from './selection.js';
+import { nameOf } from './skills.js';
+import { hostContextAt, judgeSkill } from './targets.js';
+
+export interface Offer {
+  readonly set: SkillSet;
+  /** By skill path, for every skill of the set. */
+  readonly judgements: ReadonlyMap<string, Judgement>;
+  /** The path of each skill that lost a collision, with the winner's. */
+  readonly shadowed: ReadonlyMap<string, string>;
+  /** Why nothing at all loads, when one skill takes the whole set down. The view then shows the set without it. */
+  readonly failure: string | undefined;
+  readonly view: HostView;
+}
+
+/** `files` is what the host's tools and resource lists may see. */
+export function offer(library: Library, set: SkillSet, files: Files = library.files): Offer {
+  const { host, workingFolder } = set;
+  const context = { ...hostContextAt(library, host, workingFolder, set.options), files };
+  const judgements = new Map(set.skills.map((path) => [path, judgeSkill(library, host, path, context)]));
+  const loaded = [...judgements.values()].flatMap(({ reading }) => (reading.outcome === 'loaded' ? reading : []));
+
+  // A later winner takes the position of the skill that it replaces.
+  const identity = (skill: LoadedSkill) => (host.collision === 'both' ? skill.file.path : skill.name);
+  const winners = new Map<string, LoadedSkill>();
+  for (const skill of loaded) {
+    if (host.collision === 'last' || !winners.has(identity(skill))) winners.set(identity(skill), skill);
+  }
+  const shadowed = new Map<string, string>();
+  for (const skill of loaded) {
+    const winner = winners.get(identity(skill));
+    if (winner && winner !== skill) shadowed.set(skill.file.path, winner.file.path);
+  }
+
+  const bundleInstructions = set.bundles.flatMap((path) => bundleAt(library, path).instruction || []);
+  const view = host.present([...winners.values()], { ...context, workingFolder, bundleInstructions });
+  const fatal = [...judgements].find(([, { verdict }]) => verdict === 'fatal');
+  const failure =
+    fatal &&
+    `${host.title} loads none of these skills, because of "${nameOf(library, fatal[0])}": ${fatal[1].reasons[0]?.message}.`;
+  return { set, judgements, shadowed, failure: failure ?? view.failure, view };
+}

@@ -1,0 +1,132 @@
+// From what the user typed to the set of skills that one model is offered.
+import { UserError } from '../errors.js';
+import { entryAt } from '../files.js';
+import type { Host } from '../hosts/host.js';
+import { hosts, requireHost } from '../hosts/index.js';
+import { spec } from '../hosts/spec.js';
+import { dirname, relative, resolve } from '../paths.js';
+import { joinWords, quote } from '../wording.js';
+import { allBundles, bundleAt, bundleRootOf, bundlesByNameIn, expandBundles } from './bundles.js';
+import { shadowOf } from './collisions.js';
+import { skillAround, skillFileNameIn } from './discovery.js';
+import type { Library } from './library.js';
+import { projectOf } from './project.js';
+import { allSkills, isSkillFile, nameOf, originalOf, rootOf, skillsIn, skillsUnder } from './skills.js';
+import { targetHostsOf } from './targets.js';
+
+export interface SelectionRequest {
+  /** What relative paths start from. Its project's configuration holds `agent`. */
+  readonly folder: string;
+  /** Skill names, paths of skills, bundles or folders, and `@bundle`. None selects everything. */
+  readonly selectors: readonly string[];
+  readonly host?: string;
+  readonly agent?: string;
+  /** Host options that override the configured ones. */
+  readonly options?: Record<string, unknown>;
+}
+
+/** The skills that one model is offered, in the order of loading. */
+export interface SkillSet {
+  readonly label: string;
+  readonly host: Host;
+  readonly options?: Record<string, unknown>;
+  readonly workingFolder: string;
+  readonly skills: readonly string[];
+  /** Those of `skills` that the user asked about. */
+  readonly selected: readonly string[];
+  /** Every bundle reached, parent before child. */
+  readonly bundles: readonly string[];
+}
+
+/** Exactly what was selected, as one set. */
+export function select(library: Library, request: SelectionRequest): SkillSet {
+  if (request.agent !== undefined) throw new UserError(`There is no agent ${quote(request.agent)} in skillglass.yaml.`);
+  const matches = (request.selectors.length > 0 ? request.selectors : [request.folder]).map((selector) =>
+    match(library, request.folder, selector),
+  );
+  const expansions = matches.map(({ skills, bundle }) =>
+    bundle ? expandBundles(library, [bundle]) : { skills, bundles: [] },
+  );
+  const skills = [...new Set(expansions.flatMap((expansion) => expansion.skills))];
+  const bundles = [...new Set(expansions.flatMap((expansion) => expansion.bundles.map(({ path }) => path)))];
+  return {
+    label: joinWords(matches.map(({ label }) => label)),
+    host: request.host === undefined ? defaultHost(library, skills, bundles.length > 0) : requireHost(request.host),
+    options: request.options,
+    workingFolder: projectOf(library, dirname(skills[0] ?? bundles[0] ?? request.folder)),
+    skills,
+    selected: skills,
+    bundles,
+  };
+}
+
+/** The selected skills among those that they compete with: a bundle or agent as it is, else one set for each root. */
+export function selectAmongRivals(library: Library, request: SelectionRequest): SkillSet[] {
+  const set = select(library, request);
+  if (set.bundles.length > 0) return [set];
+  return [...new Set(set.skills.map((path) => rootOf(library, path)))].map((root) => {
+    const selected = set.skills.filter((path) => rootOf(library, path) === root);
+    const host = request.host === undefined ? defaultHost(library, selected, false) : set.host;
+    const skills = [...new Set([...skillsIn(library, root), ...selected])];
+    return {
+      ...set,
+      label: relative(request.folder, root),
+      host,
+      workingFolder: projectOf(library, root),
+      skills,
+      selected,
+    };
+  });
+}
+
+function defaultHost(library: Library, skills: readonly string[], isBundle: boolean): Host {
+  const target = skills[0] === undefined ? undefined : targetHostsOf(library, skills[0])[0];
+  return target ?? (isBundle ? hosts.find((host) => host.readsBundles) : undefined) ?? spec;
+}
+
+interface Match {
+  readonly label: string;
+  readonly skills: readonly string[];
+  readonly bundle?: string;
+}
+
+function match(library: Library, folder: string, selector: string): Match {
+  if (selector.startsWith('@')) {
+    const winners = allBundles(library).filter(
+      (path) => bundlesByNameIn(library, bundleAt(library, path).root).get(selector.slice(1))?.[0] === path,
+    );
+    return { label: selector, skills: [], bundle: only(winners, 'bundle', selector, folder) };
+  }
+  const named = selector.includes('/') ? [] : allSkills(library).filter((path) => nameOf(library, path) === selector);
+  const byPath = named.length === 0 ? matchPath(library, folder, resolve(folder, selector)) : undefined;
+  if (byPath) return byPath;
+  const distinct = named.filter((path) => !originalOf(library, path) && !shadowOf(library, path));
+  return { label: selector, skills: [only(distinct.length > 0 ? distinct : named, 'skill', selector, folder)] };
+}
+
+function matchPath(library: Library, folder: string, path: string): Match | undefined {
+  const { files } = library;
+  const one = (skill: string) => ({ label: nameOf(library, skill), skills: [skill] });
+  if (isSkillFile(library, path) && files.read(path).problem !== 'missing') return one(path);
+  if (entryAt(files, path)?.kind === 'file' && bundleRootOf(library, path)) {
+    return { label: `@${bundleAt(library, path).name ?? relative(folder, path)}`, skills: [], bundle: path };
+  }
+  if (!entryAt(files, path) && !files.list(path)) return undefined;
+  const isOneSkill = path !== folder && skillFileNameIn(library, path) !== undefined;
+  const under = isOneSkill ? [] : skillsUnder(library, path);
+  const skills = under.filter((skill) => !under.includes(originalOf(library, skill) ?? ''));
+  if (skills.length > 0) return { label: relative(folder, path), skills };
+  const around = skillAround(library, path);
+  if (!around)
+    throw new UserError(`There are no skills in ${path === folder ? 'this folder' : quote(relative(folder, path))}.`);
+  return one(around);
+}
+
+function only(paths: readonly string[], kind: string, selector: string, folder: string): string {
+  if (paths[0] === undefined) throw new UserError(`There is no ${kind} ${quote(selector)} here.`);
+  if (paths.length === 1) return paths[0];
+  const shown = paths.slice(0, 5).map((path) => relative(folder, path));
+  throw new UserError(
+    `More than one ${kind} is named ${quote(selector)}; give its path, such as ${joinWords(shown, 'or')}.`,
+  );
+}

@@ -1,0 +1,82 @@
+// Which hosts a skill is meant for, and what each host makes of it.
+import type { Host, HostContext } from '../hosts/host.js';
+import { findHost, hosts, optionsFor } from '../hosts/index.js';
+import { type Judgement, judge } from '../hosts/verdict.js';
+import { sameItems } from '../memo.js';
+import { ancestors, child, dirname } from '../paths.js';
+import { foundUnder } from './discovery.js';
+import { embeddingOf } from './embedded.js';
+import { defineQuery, type Library } from './library.js';
+import { INSTALL_FOLDERS, placeOf } from './places.js';
+import { configOf, projectOf } from './project.js';
+import { originalOf, skillAt, skillFileAt } from './skills.js';
+
+/** Empty for a skill that is meant for everyone. */
+export const targetHostsOf = defineQuery(
+  (library, path): readonly Host[] => {
+    const embeddedFor = embeddingOf(library, path)?.set.host;
+    const named = embeddedFor ? [embeddedFor] : (library.hosts ?? configOf(library, dirname(path)).hosts);
+    if (named.length > 0) return [...new Set(named)].flatMap((id) => findHost(id) ?? []);
+    const places = [path, ...linksTo(library, path)].map((at) => placeOf(dirname(at))?.name ?? '');
+    return hosts.filter(
+      ({ discovery }) =>
+        discovery.impliedBy.some((folder) => places.includes(folder)) ||
+        (discovery.pluginMarker !== undefined &&
+          folderHolding(library, dirname(path), discovery.pluginMarker) !== undefined),
+    );
+  },
+  { equals: sameItems },
+);
+
+/** The nearest folder of the project, at or above `folder`, that holds an entry called `name`. */
+export function folderHolding(library: Library, folder: string, name: string): string | undefined {
+  return [...ancestors(folder, projectOf(library, folder))].find((above) => library.files.list(above)?.has(name));
+}
+
+/** The symlinked places in install folders where this skill appears. */
+export function linksTo(library: Library, path: string): string[] {
+  const folder = dirname(path);
+  return [...ancestors(folder, projectOf(library, folder))].flatMap(
+    (base) => linksInstalledIn(library, base).get(path) ?? [],
+  );
+}
+
+const NO_LINKS = new Map<string, string[]>();
+
+const linksInstalledIn = defineQuery(
+  (library, base): ReadonlyMap<string, string[]> => {
+    const entries = library.files.list(base);
+    const links = new Map<string, string[]>();
+    for (const folder of INSTALL_FOLDERS) {
+      if (!entries?.has(folder.slice(0, folder.indexOf('/')))) continue;
+      for (const path of foundUnder(library, child(base, folder)).skills) {
+        const original = originalOf(library, path);
+        if (original) links.set(original, [...(links.get(original) ?? []), path]);
+      }
+    }
+    return links.size > 0 ? links : NO_LINKS;
+  },
+  { equals: Object.is },
+);
+
+export function hostContextAt(
+  library: Library,
+  host: Host,
+  folder: string,
+  options?: Record<string, unknown>,
+): HostContext {
+  return {
+    files: library.files,
+    options: optionsFor(host, configOf(library, folder).hostOptions.get(host.id), options),
+  };
+}
+
+/** What the host would make of the skill if it were installed there. */
+export function judgeSkill(
+  library: Library,
+  host: Host,
+  path: string,
+  context = hostContextAt(library, host, dirname(path)),
+): Judgement {
+  return judge(host, skillFileAt(library, path), skillAt(library, path).header, context);
+}

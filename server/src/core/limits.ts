@@ -1,0 +1,9 @@
+const MiB = 1024 * 1024;
+
+/** Each is stated in docs/configuration.md. */
+export const limits = {
+  fileBytes: 5 * MiB,
+  yamlDepth: 100,
+  archiveBytes: 500 * MiB,
+  archiveEntries: 50_000,
+} as const;

@@ -1,0 +1,148 @@
+// Remembers computed values and what each one read, so that a change recomputes only what depended on it.
+
+export interface Query<Context, Value> {
+  readonly compute: (context: Context, key: string) => Value;
+  /**
+   * Makes the query a firewall: after a change it is recomputed at once, and what read it is left alone if the value
+   * is the same. Give it to small facts that many others read, such as a skill's name.
+   */
+  readonly equals?: (a: Value, b: Value) => boolean;
+  /** Roughly the bytes that a value holds. Weighed values are dropped, oldest first, and recomputed when next read. */
+  readonly weigh?: (value: Value) => number;
+}
+
+interface Cell {
+  readonly query: Query<never, unknown>;
+  readonly context: unknown;
+  readonly key: string;
+  value: unknown;
+  /** `dropped` is still valid, but has to be computed again to be read. */
+  state: 'stale' | 'fresh' | 'dropped';
+  weight: number;
+  readers: Set<Cell> | undefined;
+  reads: Cell[] | undefined;
+}
+
+const KEPT_BYTES = 96 * 1024 * 1024;
+
+export class Memo {
+  private readonly cells = new Map<object, Map<string, Cell>>();
+  private readonly weighed = new Set<Cell>();
+  private weight = 0;
+  private running: Cell | undefined;
+
+  /** Without `tracksReads` nothing can be invalidated, which suits one pass over files that do not change. */
+  constructor(private readonly tracksReads: boolean) {}
+
+  get<Context, Value>(query: Query<Context, Value>, context: Context, key: string): Value {
+    let byKey = this.cells.get(query);
+    if (!byKey) {
+      byKey = new Map();
+      this.cells.set(query, byKey);
+    }
+    let cell = byKey.get(key);
+    if (!cell) {
+      const erased = query as Query<never, unknown>;
+      cell = {
+        query: erased,
+        context,
+        key,
+        value: undefined,
+        state: 'stale',
+        weight: 0,
+        readers: undefined,
+        reads: undefined,
+      };
+      byKey.set(key, cell);
+    }
+    if (this.tracksReads && this.running && !cell.readers?.has(this.running)) {
+      cell.readers ??= new Set();
+      cell.readers.add(this.running);
+      this.running.reads ??= [];
+      this.running.reads.push(cell);
+    }
+    if (cell.state !== 'fresh') this.run(cell);
+    return cell.value as Value;
+  }
+
+  keysOf(query: object): string[] {
+    return [...(this.cells.get(query)?.keys() ?? [])];
+  }
+
+  /** Forgets the given values and all that read them. `onStale` hears of each value that was lost. */
+  invalidate(changed: Iterable<readonly [query: object, key: string]>, onStale: (query: object, key: string) => void) {
+    const pending = [...changed].flatMap(([query, key]) => this.cells.get(query)?.get(key) ?? []);
+    const firewalls = new Set<Cell>();
+    const forget = (cell: Cell) => {
+      for (const reader of cell.readers ?? []) pending.push(reader);
+      onStale(cell.query, cell.key);
+    };
+    while (pending.length > 0 || firewalls.size > 0) {
+      for (let cell = pending.pop(); cell; cell = pending.pop()) {
+        if (cell.query.equals && cell.state === 'fresh' && cell.readers?.size) firewalls.add(cell);
+        else if (cell.state !== 'stale') {
+          forget(cell);
+          this.remove(cell);
+        }
+      }
+      // A firewall may read another that still holds its old value. If that one then changes, this one is met again.
+      const wave = [...firewalls];
+      firewalls.clear();
+      for (const cell of wave) {
+        const before = cell.value;
+        this.run(cell);
+        if (cell.query.equals?.(before, cell.value)) cell.value = before;
+        else forget(cell);
+      }
+    }
+  }
+
+  private run(cell: Cell): void {
+    const outer = this.running;
+    this.detachReads(cell);
+    this.running = cell;
+    try {
+      cell.value = cell.query.compute(cell.context as never, cell.key);
+      cell.state = 'fresh';
+    } catch (error) {
+      // Whoever catches this must still hear when the cause changes.
+      cell.state = 'dropped';
+      throw error;
+    } finally {
+      this.running = outer;
+    }
+    if (cell.query.weigh) this.keep(cell, cell.query.weigh(cell.value));
+  }
+
+  private keep(cell: Cell, weight: number): void {
+    for (const oldest of this.weighed) {
+      if (this.weight + weight <= KEPT_BYTES) break;
+      this.dropValue(oldest);
+      oldest.state = 'dropped';
+    }
+    cell.weight = weight;
+    this.weight += weight;
+    this.weighed.add(cell);
+  }
+
+  private dropValue(cell: Cell): void {
+    if (this.weighed.delete(cell)) this.weight -= cell.weight;
+    cell.value = undefined;
+  }
+
+  private remove(cell: Cell): void {
+    cell.state = 'stale';
+    this.dropValue(cell);
+    this.detachReads(cell);
+    this.cells.get(cell.query)?.delete(cell.key);
+  }
+
+  private detachReads(cell: Cell): void {
+    for (const read of cell.reads ?? []) read.readers?.delete(cell);
+    cell.reads = undefined;
+  }
+}
+
+export function sameItems<T>(a: readonly T[], b: readonly T[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}

@@ -1,0 +1,44 @@
+// Which files are checked, and as what.
+import { CONFIG_NAME } from '../documents/config.js';
+import { bundleRootOf } from '../library/bundles.js';
+import { foundUnder, resourcesOf, skillAround } from '../library/discovery.js';
+import { defineQuery, type Library } from '../library/library.js';
+import { isInstallFolder } from '../library/places.js';
+import { isMarkdown } from '../library/references.js';
+import { isSkillFile, originalOf } from '../library/skills.js';
+import { sameItems } from '../memo.js';
+import { basename, child, dirname, relative } from '../paths.js';
+
+/** `link` is a symlink to another skill of the project; `yaml` is any other YAML file, which may be a flow. */
+export type SubjectKind = 'skill' | 'link' | 'page' | 'bundle' | 'config' | 'cases' | 'loose' | 'yaml';
+
+/** Where the ecosystem keeps a skill's cases, relative to its folder. */
+const CASE_FILE = /^(evals\/(.+\/)?[^/]+|(eval|train|validation)_queries)\.json$/;
+
+export const kindOf = defineQuery(
+  (library, path): SubjectKind | undefined => {
+    if (isSkillFile(library, path)) return originalOf(library, path) ? 'link' : 'skill';
+    if (basename(path) === CONFIG_NAME) return 'config';
+    if (/\.ya?ml$/i.test(path)) return bundleRootOf(library, path) ? 'bundle' : 'yaml';
+    const skill = skillAround(library, dirname(path));
+    if (isMarkdown(path) && isInstallFolder(dirname(path)) && dirname(skill ?? '') !== dirname(path)) return 'loose';
+    if (skill && isMarkdown(path)) return 'page';
+    return skill && CASE_FILE.test(relative(dirname(skill), path)) ? 'cases' : undefined;
+  },
+  { equals: Object.is },
+);
+
+/** The skill file, and those of the skill's other files that are not YAML and that we check. */
+export const subjectsOfSkill = defineQuery(
+  (library, skill): readonly string[] => {
+    if (kindOf(library, skill) === 'link') return [skill];
+    const own = resourcesOf(library, skill).filter((path) => isMarkdown(path) || CASE_FILE.test(path));
+    return [skill, ...own.map((path) => child(dirname(skill), path))];
+  },
+  { equals: sameItems },
+);
+
+export function subjectsUnder(library: Library, folder: string): string[] {
+  const { skills, others } = foundUnder(library, folder);
+  return [...new Set([...skills.flatMap((skill) => subjectsOfSkill(library, skill)), ...others])];
+}

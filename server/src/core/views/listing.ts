@@ -1,0 +1,144 @@
+// What a project holds, for the sidebar and `skillglass list`.
+import {
+  allBundles,
+  bundleAt,
+  bundlesByNameIn,
+  bundlesUnder,
+  expandBundles,
+  resolveMember,
+} from '../library/bundles.js';
+import { shadowOf } from '../library/collisions.js';
+import { embeddingOf } from '../library/embedded.js';
+import { defineQuery, type Library } from '../library/library.js';
+import { type Location, locationOf } from '../library/locations.js';
+import { allSkills, descriptionOf, nameOf, rootOf, skillsUnder } from '../library/skills.js';
+import { targetHostsOf } from '../library/targets.js';
+import { basename, byCodeUnit } from '../paths.js';
+
+export interface Listing {
+  readonly roots: readonly ListedRoot[];
+  readonly sources: readonly ListedSource[];
+  readonly agents: readonly ListedAgent[];
+}
+
+export interface ListedRoot {
+  readonly path: string;
+  /** For skills written inside a YAML file: what to call the set, and where it is. */
+  readonly embedded?: { readonly label: string; readonly location: Location };
+  readonly skills: readonly ListedSkill[];
+  readonly bundles: readonly ListedBundle[];
+}
+
+export interface ListedSkill {
+  /** The skill file, which is also a selector. */
+  readonly path: string;
+  readonly name: string;
+  readonly description: string;
+  /** What a click opens. */
+  readonly location: Location;
+  readonly hosts: readonly string[];
+  /** The path of the skill that takes its place. */
+  readonly shadowedBy?: string;
+}
+
+export interface ListedBundle {
+  readonly path: string;
+  readonly name: string;
+  readonly description: string;
+  /** As written. `path` is the skill or bundle that a member names, and absent for an unknown one. */
+  readonly members: readonly { readonly name: string; readonly isBundle: boolean; readonly path?: string }[];
+  readonly shadowedBy?: string;
+}
+
+export interface ListedSource {
+  readonly name: string;
+  readonly kind: string;
+  /** The skillglass.yaml that names it. */
+  readonly location: Location;
+  /** Its address and scope, without credentials. */
+  readonly detail: string;
+  readonly isRemote: boolean;
+  readonly isWritable: boolean;
+  /** When the cache was filled, in ISO 8601; absent for a local source or one that was never synced. */
+  readonly syncedAt?: string;
+  readonly skills: readonly ListedSkill[];
+  readonly bundles: readonly ListedBundle[];
+}
+
+export interface ListedAgent {
+  readonly name: string;
+  readonly host: string;
+  readonly location: Location;
+  /** In the order of loading, shadowed ones included, each with the name of its source. */
+  readonly skills: readonly (ListedSkill & { readonly source: string })[];
+}
+
+/** Everything in the opened folders. It is a query so that the server can tell the sidebar when it changes. */
+export const workspaceListing = defineQuery(
+  (library): Listing => ({
+    roots: listRoots(library, allSkills(library), allBundles(library)),
+    sources: [],
+    agents: [],
+  }),
+);
+
+export function listFolder(library: Library, folder: string): Listing {
+  return {
+    roots: listRoots(library, skillsUnder(library, folder), bundlesUnder(library, folder)),
+    sources: [],
+    agents: [],
+  };
+}
+
+function listRoots(library: Library, skills: readonly string[], bundles: readonly string[]): ListedRoot[] {
+  const roots = new Map<string, { skills: ListedSkill[]; bundles: ListedBundle[] }>();
+  const at = (path: string) => {
+    const root = roots.get(path) ?? { skills: [], bundles: [] };
+    roots.set(path, root);
+    return root;
+  };
+  for (const path of skills) at(rootOf(library, path)).skills.push(listSkill(library, path));
+  for (const path of bundles) at(bundleAt(library, path).root).bundles.push(listBundle(library, path));
+  return [...roots]
+    .sort(([a], [b]) => byCodeUnit(a, b))
+    .map(([path, contents]) => {
+      const embedding = embeddingOf(library, path);
+      return {
+        path,
+        embedded: embedding && { label: embedding.set.label, location: locationOf(library, path) },
+        ...contents,
+      };
+    });
+}
+
+export function listSkill(library: Library, path: string): ListedSkill {
+  return {
+    path,
+    name: nameOf(library, path),
+    description: descriptionOf(library, path),
+    location: locationOf(library, path),
+    hosts: targetHostsOf(library, path).map(({ id }) => id),
+    shadowedBy: shadowOf(library, path),
+  };
+}
+
+export function listBundle(library: Library, path: string): ListedBundle {
+  const { name, description = '', members, root } = bundleAt(library, path);
+  const winner = name === undefined ? undefined : bundlesByNameIn(library, root).get(name.normalize())?.[0];
+  return {
+    path,
+    name: name ?? basename(path),
+    description,
+    members: members.map((member) => ({
+      name: member.name,
+      isBundle: member.isBundle,
+      path: resolveMember(library, root, member),
+    })),
+    shadowedBy: winner === path ? undefined : winner,
+  };
+}
+
+/** The names of a bundle's skills, with nested bundles expanded. */
+export function expandedNames(library: Library, bundle: string): string[] {
+  return expandBundles(library, [bundle]).skills.map((path) => nameOf(library, path));
+}
