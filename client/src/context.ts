@@ -1,0 +1,46 @@
+import * as vscode from 'vscode';
+import type { LanguageClient } from 'vscode-languageclient/node';
+import { messageOf } from '../../server/src/core/errors.js';
+import type { SelectionRequest } from '../../server/src/core/library/selection.js';
+
+/** What every part of the extension is given. */
+export interface Context {
+  readonly extension: vscode.ExtensionContext;
+  /** Started. A notification takes one handler only, so the two that many parts need are events below. */
+  readonly client: LanguageClient;
+  readonly log: vscode.LogOutputChannel;
+  readonly onDidChangeListing: vscode.Event<void>;
+  readonly onDidChangeFiles: vscode.Event<void>;
+}
+
+/** What a command acts on. Each row of the sidebar that stands for something is one, and code lenses pass one. */
+export interface Target {
+  readonly kind: 'skill' | 'bundle' | 'root' | 'agent' | 'source';
+  /** The skill file, bundle file or root folder; for an agent or source, the skillglass.yaml that names it. */
+  readonly path: string;
+  readonly name: string;
+}
+
+export function selectionOf({ kind, path, name }: Target): SelectionRequest {
+  const folder = path.slice(0, path.lastIndexOf('/')) || '/';
+  return kind === 'agent' ? { folder, selectors: [], agent: name } : { folder, selectors: [path] };
+}
+
+/** Registers `skillglass.NAME`. A failure is shown as its own sentence. */
+export function addCommand<Args extends unknown[]>(
+  context: Context,
+  name: string,
+  run: (...args: Args) => unknown,
+): void {
+  const command = vscode.commands.registerCommand(`skillglass.${name}`, async (...args: Args) => {
+    try {
+      return await run(...args);
+    } catch (error) {
+      context.log.error(`${name}: ${messageOf(error)}`);
+      // Notifications turn Markdown links into live ones, and a message may quote a skill.
+      vscode.window.showErrorMessage(messageOf(error).replaceAll('](', '] ('));
+      return undefined;
+    }
+  });
+  context.extension.subscriptions.push(command);
+}

@@ -1,0 +1,3 @@
+import type { Context } from '../context.js';
+
+export function registerShipping(_context: Context): void {}

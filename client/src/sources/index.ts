@@ -1,0 +1,3 @@
+import type { Context } from '../context.js';
+
+export function registerSources(_context: Context): void {}

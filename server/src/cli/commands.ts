@@ -1,0 +1,32 @@
+import { addActivationCommands } from './activation.js';
+import { addCheckCommand } from './check.js';
+import { addExplainCommand } from './explain.js';
+import { addHostsCommand } from './hosts.js';
+import { addListCommand } from './list.js';
+import { addNewCommands } from './new.js';
+import { addPreviewCommands } from './preview.js';
+import { createProgram, runProgram } from './program.js';
+import { addShippingCommands } from './shipping.js';
+import { addSourcesCommands } from './sources.js';
+
+export async function runAnyCommand(): Promise<void> {
+  const program = createProgram();
+  addCheckCommand(program);
+  addExplainCommand(program);
+  addListCommand(program);
+  addHostsCommand(program);
+  addPreviewCommands(program);
+  addActivationCommands(program);
+  addNewCommands(program);
+  addShippingCommands(program);
+  addSourcesCommands(program);
+  program
+    .command('lsp')
+    .description('run the language server, for any editor')
+    .requiredOption('--stdio', 'speak over standard input and output')
+    // Editors add their own, such as --clientProcessId.
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .action(async () => (await import('../lsp/server.js')).startServer());
+  await runProgram(program);
+}

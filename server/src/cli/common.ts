@@ -1,0 +1,34 @@
+// What the commands share: the library of the current folder, and the options that select from it.
+import { Option } from 'commander';
+import type { Library } from '../core/library/library.js';
+import type { SelectionRequest } from '../core/library/selection.js';
+import { relative } from '../core/paths.js';
+import { disk } from '../workspace/disk.js';
+import { fromNative, withForwardSlashes } from '../workspace/native-paths.js';
+import { Workspace } from '../workspace/workspace.js';
+
+export const currentFolder = fromNative('.');
+
+/** It does not follow changes: open it again after writing files. */
+export function openLibrary(hosts?: readonly string[]): Library {
+  return new Workspace({ disk, openedFolders: [currentFolder], hosts }).library;
+}
+
+export function shownPath(path: string): string {
+  return relative(currentFolder, path);
+}
+
+export interface SelectionOptions {
+  readonly host?: string;
+  readonly agent?: string;
+}
+
+export function toRequest(selectors: readonly string[], { host, agent }: SelectionOptions): SelectionRequest {
+  return { folder: currentFolder, selectors: selectors.map((selector) => withForwardSlashes(selector)), host, agent };
+}
+
+export const hostOption = () =>
+  new Option('--host <id>', "the host; by default the skill's first target host, else spec");
+export const agentOption = () => new Option('--agent <name>', 'an agent from skillglass.yaml');
+export const formatOption = (...others: string[]) =>
+  new Option('--format <format>', 'the output format').choices(['text', ...others]).default('text');

@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function addPreviewCommands(_program: Command): void {}

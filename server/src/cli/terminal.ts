@@ -1,0 +1,46 @@
+import picocolors from 'picocolors';
+
+const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+
+// picocolors would also colour a pipe on Windows and in CI.
+export const colours = picocolors.createColors(
+  !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY === true && TERM !== 'dumb'),
+);
+
+/** Makes someone else's text harmless to a terminal: control and direction characters are shown, not obeyed. */
+export function inert(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(/(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+}
+
+/** The same for text that must not start a line of its own, where a CI runner could take it for a command. */
+export function inertLine(text: string): string {
+  return inert(text).replace(/[\t\n]/g, ' ');
+}
+
+/** Results. Pass others' text through `inert` first. */
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, undefined, 2));
+}
+
+/** Progress, notices and failures. */
+export function printError(text: string): void {
+  process.stderr.write(`${inert(text)}\n`);
+}
+
+/** Rows with aligned columns. Cells may be coloured. */
+export function alignColumns(rows: readonly (readonly string[])[]): string[] {
+  const widthOf = (cell: string) => cell.replace(/\p{Cc}\[\d+m/gu, '').length;
+  const widths: number[] = [];
+  for (const row of rows)
+    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, widthOf(cell));
+  return rows.map((row) =>
+    row
+      .map((cell, index) => cell + ' '.repeat((widths[index] ?? 0) - widthOf(cell)))
+      .join('  ')
+      .trimEnd(),
+  );
+}

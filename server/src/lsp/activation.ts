@@ -1,0 +1,3 @@
+import type { Session } from './session.js';
+
+export function registerActivation(_session: Session): void {}

@@ -1,0 +1,39 @@
+import { hosts } from '../core/hosts/index.js';
+import { bundleRootOf } from '../core/library/bundles.js';
+import { resourcesOf, skillAround } from '../core/library/discovery.js';
+import { select, selectAmongRivals } from '../core/library/selection.js';
+import { dirname } from '../core/paths.js';
+import { compatibility, summariseHost } from '../core/views/compatibility.js';
+import { workspaceListing } from '../core/views/listing.js';
+import { preview } from '../core/views/preview.js';
+import { loadTokenCounter } from '../core/views/tokens.js';
+import {
+  CompatibilityRequest,
+  HostsRequest,
+  ListingRequest,
+  OwnerRequest,
+  PreviewRequest,
+  ResourcesRequest,
+} from '../protocol/library.js';
+import { answer, type Session } from './session.js';
+
+export function registerViews(session: Session): void {
+  const { connection } = session;
+  connection.onRequest(ListingRequest, () => workspaceListing(session.library, ''));
+  connection.onRequest(HostsRequest, () => hosts.map(summariseHost));
+  connection.onRequest(ResourcesRequest, ({ skill }) => resourcesOf(session.library, skill));
+  connection.onRequest(OwnerRequest, ({ path }) => {
+    return bundleRootOf(session.library, path) ? path : (skillAround(session.library, dirname(path)) ?? null);
+  });
+  connection.onRequest(CompatibilityRequest, (params) =>
+    answer(() => compatibility(session.library, select(session.library, params), hosts)),
+  );
+  connection.onRequest(PreviewRequest, (params) =>
+    answer(async () => {
+      const countTokens = await loadTokenCounter();
+      const { library } = session;
+      const [set = select(library, params)] = params.amongRivals ? selectAmongRivals(library, params) : [];
+      return preview(library, set, countTokens, params.argumentText);
+    }),
+  );
+}

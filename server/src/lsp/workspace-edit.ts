@@ -1,0 +1,36 @@
+import type { WorkspaceEdit } from 'vscode-languageserver';
+import type { Change } from '../core/changes.js';
+import { linesOf } from '../core/library/locations.js';
+import type { Session } from './session.js';
+import { uriOf } from './uris.js';
+
+type DocumentChange = NonNullable<WorkspaceEdit['documentChanges']>[number];
+
+/** One undoable edit. Each part carries the version that it was computed for, so the editor refuses a stale one. */
+export function toWorkspaceEdit({ library, documents }: Session, changes: readonly Change[]): WorkspaceEdit {
+  const documentChanges = changes.flatMap((change): DocumentChange[] => {
+    const uri = uriOf(change.file);
+    switch (change.kind) {
+      case 'edit': {
+        const edits = change.edits.map(({ span, text }) => ({
+          range: linesOf(library, change.file).rangeOf(span),
+          newText: text,
+        }));
+        return [{ textDocument: { uri, version: documents.get(uri)?.version ?? null }, edits }];
+      }
+      case 'create': {
+        const start = { line: 0, character: 0 };
+        const fill = {
+          textDocument: { uri, version: null },
+          edits: [{ range: { start, end: start }, newText: change.text }],
+        };
+        return change.text === '' ? [{ kind: 'create', uri }] : [{ kind: 'create', uri }, fill];
+      }
+      case 'move':
+        return [{ kind: 'rename', oldUri: uri, newUri: uriOf(change.to) }];
+      default:
+        return [];
+    }
+  });
+  return { documentChanges };
+}
