@@ -16,6 +16,7 @@ import { Workspace } from '../../server/src/workspace/workspace.js';
 import { MemoryDisk } from './memory-disk.js';
 
 export const TOP = '/project';
+export const MACHINE = { home: '/home/user', cache: '/cache', templates: '/templates' };
 
 /** A small, faultless skill, as a part of a fixture. */
 export function skill(
@@ -66,7 +67,7 @@ export function openFixture(fixture: string, { hosts, top = TOP, ignoresCase }: 
     if (linkTarget) disk.link(absolute, linkTarget);
     else disk.write(absolute, bytes, fact === 'executable');
   }
-  const workspace = new Workspace({ disk, openedFolders: [top], hosts, onStale() {} });
+  const workspace = new Workspace({ disk, machine: MACHINE, openedFolders: [top], hosts, onStale() {} });
   return {
     disk,
     workspace,

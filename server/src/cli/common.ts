@@ -4,6 +4,7 @@ import type { Library } from '../core/library/library.js';
 import type { SelectionRequest } from '../core/library/selection.js';
 import { relative } from '../core/paths.js';
 import { disk } from '../workspace/disk.js';
+import { machine } from '../workspace/machine.js';
 import { fromNative, withForwardSlashes } from '../workspace/native-paths.js';
 import { Workspace } from '../workspace/workspace.js';
 
@@ -11,7 +12,7 @@ export const currentFolder = fromNative('.');
 
 /** It does not follow changes: open it again after writing files. */
 export function openLibrary(hosts?: readonly string[]): Library {
-  return new Workspace({ disk, openedFolders: [currentFolder], hosts }).library;
+  return new Workspace({ disk, machine, openedFolders: [currentFolder], hosts }).library;
 }
 
 export function shownPath(path: string): string {

@@ -1,7 +1,7 @@
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { packageFolder } from '../workspace/machine.js';
+import { uriOf } from './uris.js';
 
-/** The pages ship in the package, beside dist/, so they open offline and match the version in use. */
+/** The pages ship in the package, so they open offline and match the version in use. */
 export function rulePageUri(rule: string): string {
-  return pathToFileURL(join(import.meta.dirname, '..', 'docs', 'rules', `${rule}.md`)).href;
+  return uriOf(`${packageFolder}/docs/rules/${rule}.md`);
 }

@@ -15,6 +15,7 @@ import { entryAt } from '../core/files.js';
 import { workspaceListing } from '../core/views/listing.js';
 import { FilesChanged, ListingChanged } from '../protocol/library.js';
 import { disk } from '../workspace/disk.js';
+import { machine } from '../workspace/machine.js';
 import { Workspace } from '../workspace/workspace.js';
 import { registerActivation } from './activation.js';
 import { codeActionCapabilities, registerCodeActions } from './code-actions.js';
@@ -55,6 +56,7 @@ export function startServer(): void {
   function openWorkspace(openedFolders: string[]): Workspace {
     const opened = new Workspace({
       disk,
+      machine,
       openedFolders,
       onStale(query, key) {
         if (query === workspaceListing.query) notifyListing();

@@ -68,7 +68,13 @@ export class Workspace {
       },
     };
     this.memo = memo;
-    this.library = { openedFolders: options.openedFolders, hosts: options.hosts, files, memo };
+    this.library = {
+      machine: options.machine,
+      openedFolders: options.openedFolders,
+      hosts: options.hosts,
+      files,
+      memo,
+    };
   }
 
   /** `undefined` goes back to the saved file. */

@@ -1,7 +1,17 @@
 import type { Files } from '../files.js';
 import type { Memo, Query } from '../memo.js';
 
+/** Folders of the user's machine that hold skills from outside the project. */
+export interface Machine {
+  readonly home: string;
+  /** Where synced sources and earlier results are kept. */
+  readonly cache: string;
+  /** The built-in skills, which ship in the package. */
+  readonly templates: string;
+}
+
 export interface LibrarySettings {
+  readonly machine: Machine;
   /** The editor's workspace folders, or the command line's current folder. */
   readonly openedFolders: readonly string[];
   /** Target hosts named on the command line, which replace all others. */
