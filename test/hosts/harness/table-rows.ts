@@ -1,0 +1,180 @@
+// One small skill for each way of writing one that some host is known to treat in its own way.
+// `NAME` stands for the row's id, which is also its folder's name.
+import { type Input, madeInput, type Resources } from './inputs.js';
+
+const BODY = '# Steps\n\nDo the work.\n';
+const header = (...lines: string[]) => `---\n${lines.join('\n')}\n---\n${BODY}`;
+const described = (value: string, ...more: string[]) => header('name: NAME', `description: ${value}`, ...more);
+const withKeys = (...lines: string[]) => described('Sorts mail.', ...lines);
+const named = (name: string) => header(`name: ${name}`, 'description: Sorts mail.');
+const crlf = (text: string) => text.replaceAll('\n', '\r\n');
+const PLAIN = withKeys();
+const withBody = (body: string) => PLAIN.replace(BODY, () => body);
+const numbered = (count: number) =>
+  Object.fromEntries(Array.from({ length: count }, (_, index) => [`references/n${index}.md`, `Note ${index}.`]));
+
+type Row = string | { text: string | Buffer; folder?: string; resources?: Resources };
+
+export const ROWS: Record<string, Row> = {
+  plain: PLAIN,
+  bom: `\ufeff${PLAIN}`,
+  crlf: crlf(PLAIN),
+  'crlf-block': crlf(described('|\n  Sorts mail.\n  Files it.', 'license: MIT')),
+  'cr-only': PLAIN.replaceAll('\n', '\r'),
+  latin1: { text: Buffer.from(described('Trie le café.').replace('NAME', 'latin1'), 'latin1') },
+  'blank-first-line': `\n${PLAIN}`,
+  'indented-opener': ` ${PLAIN}`,
+  'comment-first': `<!-- generated -->\n${PLAIN}`,
+  'space-after-opener': PLAIN.replace('---\n', '--- \n'),
+  'space-after-closer': PLAIN.replace('\n---\n', '\n--- \n'),
+  'long-opener': `-${PLAIN}`,
+  'long-closer': PLAIN.replace('\n---\n', '\n----\n'),
+  'text-after-closer': PLAIN.replace('\n---\n', '\n--- end\n'),
+  'dots-closer': PLAIN.replace('\n---\n', '\n...\n'),
+  'no-header': BODY,
+  unclosed: PLAIN.replace('\n---\n', '\n\n'),
+  'empty-header': `---\n---\n${BODY}`,
+  'list-header': header('- name', '- description'),
+  'empty-file': '',
+  'empty-body': withBody(''),
+  'blank-body': withBody('\n  \n'),
+  'no-final-newline': withBody('').trimEnd(),
+  'padded-body': withBody('\n\n  Indented start.\n\n\n'),
+  'rule-in-body': withBody('Above.\n\n---\n\nBelow.\n'),
+  'placeholders-in-body': withBody('Take $ARGUMENTS, $0, $ARGUMENTS[1] and $5.00, then !`true`.\n'),
+  'long-body': withBody(`${'x'.repeat(2500)}\n${'A line.\n'.repeat(2100)}`),
+
+  colon: described('Use when: asked'),
+  'colon-and-quote': described('Use when: they say "hi"'),
+  'colon-and-backslash': described('Use when: C:\\queue is full'),
+  'colon-crlf': crlf(described('Use when: asked', 'license: MIT')),
+  'colon-at-end': described('Use when:'),
+  'colon-elsewhere': described('>\n  Sorts mail\n  by sender.', 'license: see: LICENSE'),
+  'colon-continued': described('Sorts mail.\n  Use when: asked'),
+  'quoted-colon': described('"Say: hi"'),
+  dashes: described('before --- after', 'license: MIT'),
+  'quoted-dashes': described('"before --- after"'),
+  'dashes-in-block': described('|\n  before\n  ---\n  after'),
+  'dashes-before-name': header('description: before --- after', 'name: NAME'),
+  hash: described('C# and #tags'),
+  'folded-last': described('>\n  Sorts mail\n  by sender.'),
+  'folded-first': described('>\n  Sorts mail\n  by sender.', 'license: MIT'),
+  'folded-stripped': described('>-\n  Sorts mail\n  by sender.'),
+  'literal-last': described('|\n  Sorts mail.\n  Files it.'),
+  'literal-kept': described('|+\n  Sorts mail.\n', 'license: MIT'),
+  continued: described('Sorts mail\n  by sender.'),
+  'next-line': described('\n  Sorts mail.'),
+  'unindented-quote': described('"Sorts mail\nby sender."'),
+  padded: described('"  Sorts mail.  "'),
+  escapes: described('"Tab\\there, \\u00e9 and \\"this\\"."'),
+  'bad-escape': described('"Reads C:\\queue."'),
+  'single-quotes': described("'It''s for mail.'"),
+  'text-after-quote': described('"Mail" sorter'),
+  markup: described(`Turns <b> & "x" into 'y'.`),
+  unicode: described('Trie le café, 邮件 and 📬.'),
+  'control-character': described('Sorts \u0007 mail.'),
+  backtick: described('`mail` sorter'),
+  asterisk: described('*Sorts* mail'),
+  brackets: described('[beta] Sorts mail'),
+  'description-yes': described('yes'),
+  'description-true': described('true'),
+  'description-date': described('2024-01-15'),
+  'description-number': described('12'),
+  'description-list': described('[a, b]'),
+  'description-map': described('\n  en: Sorts mail.'),
+  'description-null': described(''),
+  'description-empty': described('""'),
+  'description-blank': described('" "'),
+  'description-1024': described('a'.repeat(1024)),
+  'description-1025': described('a'.repeat(1025)),
+  'description-1024-emoji': described('📬'.repeat(1024)),
+  'description-1600': described('Sorts mail. '.repeat(134).trim()),
+  'no-description': header('name: NAME'),
+
+  'no-name': header('description: Sorts mail.'),
+  'name-number': { text: named('123'), folder: '123' },
+  'name-yes': { text: named('yes'), folder: 'yes' },
+  'name-accent': { text: named('café'), folder: 'café' },
+  'name-decomposed': { text: named('the\u0301'), folder: 'th\u00e9' },
+  'name-upper': { text: named('Upper-Case'), folder: 'Upper-Case' },
+  'name-underscore': { text: named('under_score'), folder: 'under_score' },
+  'name-spaces': named('Two Words'),
+  'name-edge-hyphen': { text: named('edge-'), folder: 'edge-' },
+  'name-double-hyphen': { text: named('two--hyphens'), folder: 'two--hyphens' },
+  'name-64': { text: named('n'.repeat(64)), folder: 'n'.repeat(64) },
+  'name-65': { text: named('n'.repeat(65)), folder: 'n'.repeat(65) },
+  'name-other': named('Other_Name'),
+  'name-mismatch': named('another-name'),
+  'name-padded': named('" NAME "'),
+  'name-reserved': { text: named('claude-helper'), folder: 'claude-helper' },
+
+  'duplicate-key': withKeys('description: Files mail.'),
+  'tab-indent': withKeys('metadata:', '\tauthor: me'),
+  'tab-after-key': header('name: NAME', 'description:\tSorts mail.'),
+  'trailing-tab': described('Sorts mail.\t', 'license: MIT'),
+  'no-space-after-key': header('name: NAME', 'description:Sorts mail.'),
+  'indented-keys': header('  name: NAME', '  description: Sorts mail.'),
+  'json-header': header('{"name": "NAME", "description": "Sorts mail."}'),
+  anchors: described('&text Sorts mail.', 'metadata:', '  summary: *text'),
+  'merge-key': withKeys('metadata:', '  base: &base', '    a: one', '  more:', '    <<: *base', '    b: two'),
+  'string-tag': described('!!str 12'),
+  'unknown-tag': described('!mail Sorts mail.'),
+  'unknown-key': withKeys('author: me'),
+  'odd-key': withKeys('two words: here', '1: one'),
+  'all-keys': withKeys('license: MIT', 'compatibility: Needs git', 'allowed-tools: Read', 'metadata:', '  by: me'),
+  'metadata-typed': withKeys('metadata:', '  on: no', '  v: 1.10', '  day: 2024-01-15', '  none:', '  at: 1:30'),
+  'metadata-nested': withKeys('metadata:', '  links:', '    home: here', '  tags: [a, b]', '  name: inner'),
+  'metadata-string': withKeys('metadata: none'),
+  'metadata-version': withKeys('metadata:', '  version: "2.1.0"'),
+  'tools-string': withKeys('allowed-tools: Read Bash(git add:*)'),
+  'tools-commas': withKeys('allowed-tools: Read, Grep'),
+  'tools-flow-list': withKeys('allowed-tools: [Read, Bash]'),
+  'tools-block-list': withKeys('allowed-tools:', '  - Read', '  - run_skill_script'),
+  'tools-underscore': withKeys('allowed_tools: Read'),
+  'compatibility-501': withKeys(`compatibility: ${'c'.repeat(501)}`),
+  'compatibility-list': withKeys('compatibility: [linux, macos]'),
+  'compatibility-empty': withKeys('compatibility: ""'),
+  'license-number': withKeys('license: 2'),
+  'version-number': withKeys('version: 1.10'),
+  dependencies: withKeys('version: "1.2.0"', 'dependencies: [plain, absent]'),
+  'model-disabled': withKeys('disable-model-invocation: true'),
+  'model-disabled-text': withKeys('disable-model-invocation: "yes"'),
+  'user-disabled': withKeys('user-invocable: false'),
+  'when-to-use': withKeys('when_to_use: When mail piles up.'),
+  'argument-hint': withKeys('argument-hint: [folder]'),
+  'argument-hint-pair': withKeys('argument-hint: [from] [to]'),
+  requirements: withKeys('requires_tools: [web_search]', 'requires-env: MAIL_HOST'),
+  fallback: withKeys('fallback_for_tools: [web_search]'),
+  'deep-nesting': withKeys(`metadata: ${'{a: '.repeat(12)}b${'}'.repeat(12)}`),
+  'huge-header': withKeys(`license: ${'word '.repeat(3400)}end`),
+
+  resources: {
+    text: PLAIN,
+    resources: {
+      'scripts/a.py': 'print("a")\n',
+      'scripts/.hidden': 'hidden\n',
+      'references/Zeta.md': 'Zeta é.\r\n',
+      'references/g.md': 'Guide.\n',
+      'references/x/y.md': 'Y.\n',
+      'references/x/y/z.md': 'Z.\n',
+      'references/x/y/z/w.md': 'W.\n',
+      'assets/i.png': Buffer.from([0x89, 0x50, 0xff, 0xfe, 0]),
+      'assets/empty.txt': '',
+      'docs/other.md': 'Other.\n',
+      'top.md': 'Top.\n',
+    },
+  },
+  'resources-20': { text: PLAIN, resources: numbered(20) },
+  'resources-21': { text: PLAIN, resources: numbered(21) },
+  'resource-link': { text: PLAIN, resources: { 'top.md': 'Top.\n', 'references/l.md': { linkTo: '../top.md' } } },
+};
+
+export function tableInput(id: string): Input {
+  const row = ROWS[id];
+  const { text, folder = id, resources } = typeof row === 'string' ? ({ text: row } as Exclude<Row, string>) : row;
+  return madeInput('tables', id, folder, typeof text === 'string' ? text.replace('NAME', id) : text, resources);
+}
+
+export function tableInputs(): Input[] {
+  return Object.keys(ROWS).map(tableInput);
+}
