@@ -1,0 +1,3 @@
+import type { Provider } from '../model.js';
+
+export const agentProviders: readonly Provider[] = [];
