@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import { messageOf } from '../../server/src/core/errors.js';
 import type { SelectionRequest } from '../../server/src/core/library/selection.js';
+import type { Listing } from '../../server/src/core/views/listing.js';
 
 /** What every part of the extension is given. */
 export interface Context {
@@ -9,6 +10,8 @@ export interface Context {
   /** Started. A notification takes one handler only, so the two that many parts need are events below. */
   readonly client: LanguageClient;
   readonly log: vscode.LogOutputChannel;
+  /** The server's listing, asked for once after each change. */
+  listing(): Promise<Listing>;
   readonly onDidChangeListing: vscode.Event<void>;
   readonly onDidChangeFiles: vscode.Event<void>;
 }
@@ -36,11 +39,24 @@ export function addCommand<Args extends unknown[]>(
     try {
       return await run(...args);
     } catch (error) {
-      context.log.error(`${name}: ${messageOf(error)}`);
-      // Notifications turn Markdown links into live ones, and a message may quote a skill.
-      vscode.window.showErrorMessage(messageOf(error).replaceAll('](', '] ('));
+      showFailure(context, name, error);
       return undefined;
     }
   });
   context.extension.subscriptions.push(command);
+}
+
+export function showFailure(context: Context, job: string, error: unknown): void {
+  context.log.error(`${job}: ${messageOf(error)}`);
+  vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
+}
+
+/** Notifications turn Markdown links into live ones, and a message may quote a skill. */
+export function withoutLinks(message: string): string {
+  return message.replaceAll('](', '] (');
+}
+
+/** Labels in trees and picks turn `$(name)` into an icon. */
+export function withoutIcons(label: string): string {
+  return label.replaceAll('$(', '$\u200b(');
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
-import { FilesChanged, ListingChanged } from '../../server/src/protocol/library.js';
+import type { Listing } from '../../server/src/core/views/listing.js';
+import { FilesChanged, ListingChanged, ListingRequest } from '../../server/src/protocol/library.js';
 import { registerActivation } from './activation/index.js';
 import type { Context } from './context.js';
 import { registerShipping } from './shipping/index.js';
@@ -15,7 +16,11 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
   const client = new LanguageClient('skillglass', 'Skillglass', server, { documentSelector, outputChannel: log });
   const listingChanged = new vscode.EventEmitter<void>();
   const filesChanged = new vscode.EventEmitter<void>();
-  client.onNotification(ListingChanged, () => listingChanged.fire());
+  let listing: Promise<Listing> | undefined;
+  client.onNotification(ListingChanged, () => {
+    listing = undefined;
+    listingChanged.fire();
+  });
   client.onNotification(FilesChanged, () => filesChanged.fire());
   extension.subscriptions.push(log, client, listingChanged, filesChanged);
   await client.start();
@@ -24,6 +29,13 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     extension,
     client,
     log,
+    listing() {
+      listing ??= client.sendRequest(ListingRequest).catch((error) => {
+        listing = undefined;
+        throw error;
+      });
+      return listing;
+    },
     onDidChangeListing: listingChanged.event,
     onDidChangeFiles: filesChanged.event,
   };

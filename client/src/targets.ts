@@ -1,0 +1,137 @@
+// Decides what a command acts on.
+import * as vscode from 'vscode';
+import { UserError } from '../../server/src/core/errors.js';
+import { basename } from '../../server/src/core/paths.js';
+import type { Listing } from '../../server/src/core/views/listing.js';
+import { count, joinWords } from '../../server/src/core/wording.js';
+import { OwnerRequest } from '../../server/src/protocol/library.js';
+import { type Context, type Target, withoutIcons } from './context.js';
+import { corePathOf, shownPath } from './locations.js';
+
+export const ICONS: Readonly<Record<Target['kind'], string>> = {
+  skill: 'mortar-board',
+  bundle: 'package',
+  root: 'folder-library',
+  agent: 'hubot',
+  source: 'cloud',
+};
+
+interface Choice extends Target {
+  readonly place: string;
+  readonly detail: string;
+}
+
+export interface PickOptions {
+  /** Skills, bundles and agents unless given. */
+  readonly kinds?: readonly Target['kind'][];
+  readonly title?: string;
+  /** Asks even when the active file has an owner. */
+  readonly ignoresActiveFile?: boolean;
+}
+
+/**
+ * The command's argument (a Target, or a file's URI from an editor or the Explorer), else the owner of the active
+ * file, else the user's pick. Undefined when they cancel.
+ */
+export async function pickTarget(
+  context: Context,
+  argument: unknown,
+  { kinds = ['skill', 'bundle', 'agent'], title, ignoresActiveFile }: PickOptions = {},
+): Promise<Target | undefined> {
+  if (isTarget(argument) && kinds.includes(argument.kind)) return bare(argument);
+  const active = ignoresActiveFile ? undefined : vscode.window.activeTextEditor;
+  const uri = argument instanceof vscode.Uri ? argument : active?.document.uri;
+  const owner = uri && (await ownerOf(context, uri));
+  if (owner && kinds.includes(owner.kind)) return owner;
+
+  const choices = choicesIn(await context.listing());
+  const items = kinds.flatMap((kind): (vscode.QuickPickItem & { target?: Target })[] => {
+    const rows = choices[kind].map((choice) => ({
+      label: withoutIcons(kind === 'bundle' ? `@${choice.name}` : choice.name),
+      description: withoutIcons(choice.place),
+      detail: withoutIcons(choice.detail.slice(0, 200).replace(/\s+/g, ' ')),
+      iconPath: new vscode.ThemeIcon(ICONS[kind]),
+      target: bare(choice),
+    }));
+    return rows.length > 0 ? [{ label: `${kind}s`, kind: vscode.QuickPickItemKind.Separator }, ...rows] : [];
+  });
+  const wanted = joinWords(kinds, 'or');
+  if (items.length === 0) throw new UserError(`There is no ${wanted} in this workspace yet.`);
+  const options = {
+    title,
+    placeHolder: `Search for ${/^a/.test(wanted) ? 'an' : 'a'} ${wanted}`,
+    matchOnDescription: true,
+  };
+  return (await vscode.window.showQuickPick(items, options))?.target;
+}
+
+/** The skill or bundle that a file is or belongs to. In a file that holds several skills, the one at the cursor. */
+export async function ownerOf(context: Context, uri: vscode.Uri): Promise<Target | undefined> {
+  const file = corePathOf(uri);
+  if (file === undefined) return undefined;
+  const { roots, sources } = await context.listing();
+  const groups = [...roots, ...sources];
+  const skills = groups.flatMap((group) => group.skills);
+  const editor = vscode.window.visibleTextEditors.find(({ document }) => corePathOf(document.uri) === file);
+  const line = editor?.selection.active.line ?? 0;
+  const embedded = skills.filter(({ path, location }) => path !== file && location.file === file);
+  const atCursor = embedded.find(({ location: { range } }) => range.start.line <= line && line <= range.end.line);
+  if (atCursor) return { kind: 'skill', path: atCursor.path, name: atCursor.name };
+
+  const path = await context.client.sendRequest(OwnerRequest, { path: file });
+  if (path === null) return undefined;
+  const bundle = groups.flatMap((group) => group.bundles).find((listed) => listed.path === path);
+  const name = (bundle ?? skills.find((listed) => listed.path === path))?.name;
+  // A file from outside the workspace is not listed, and has an owner all the same.
+  if (/\.ya?ml$/i.test(path)) return { kind: 'bundle', path, name: name ?? basename(path) };
+  return { kind: 'skill', path, name: name ?? path.split('/').at(-2) ?? path };
+}
+
+function choicesIn({ roots, sources, agents }: Listing): Record<Target['kind'], Choice[]> {
+  const groups = [
+    ...roots.map((root) => ({ ...root, place: root.embedded?.label ?? shownPath(root.path) })),
+    ...sources.map((source) => ({ ...source, place: source.name })),
+  ];
+  const members = (kind: 'skill' | 'bundle') => {
+    const all = groups.flatMap(({ place, ...group }) =>
+      group[`${kind}s`].map(({ path, name, description }) => ({ kind, path, name, place, detail: description })),
+    );
+    return [...new Map(all.map((choice) => [choice.path, choice])).values()];
+  };
+  return {
+    skill: members('skill'),
+    bundle: members('bundle'),
+    root: roots.map(({ path, embedded, skills }) => {
+      return {
+        kind: 'root',
+        path,
+        name: embedded?.label ?? shownPath(path),
+        place: count(skills.length, 'skill'),
+        detail: '',
+      };
+    }),
+    agent: agents.map(({ name, host, location }) => ({
+      kind: 'agent',
+      path: location.file,
+      name,
+      place: host,
+      detail: '',
+    })),
+    source: sources.map(({ name, kind, location, detail }) => ({
+      kind: 'source',
+      path: location.file,
+      name,
+      place: kind,
+      detail,
+    })),
+  };
+}
+
+function isTarget(value: unknown): value is Target {
+  return typeof value === 'object' && value !== null && 'kind' in value && 'path' in value && 'name' in value;
+}
+
+/** A row of the sidebar holds its whole subtree, which must not travel to the server or a page. */
+function bare({ kind, path, name }: Target): Target {
+  return { kind, path, name };
+}

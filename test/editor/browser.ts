@@ -1,0 +1,70 @@
+// A real VS Code in headless Chromium, for the suite and for sessions on the packaged extension.
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { chromium } from 'playwright-core';
+import which from 'which';
+import { startCodeServer } from '../../scripts/code-server.mjs';
+import { Workbench } from './workbench.js';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url)).replace(/[\\/]$/, '');
+
+/** Each folder here is an extension that is installed beside ours. */
+const FIXTURE_EXTENSIONS = join(ROOT, 'test', 'editor', 'extensions');
+
+export function newProfile({ withFixtures = false } = {}): string {
+  const profile = mkdtempSync(join(tmpdir(), 'skillglass-editor-'));
+  process.once('exit', () => rmSync(profile, { recursive: true, force: true, maxRetries: 5 }));
+  if (withFixtures && existsSync(FIXTURE_EXTENSIONS)) {
+    cpSync(FIXTURE_EXTENSIONS, join(profile, 'extensions'), { recursive: true });
+  }
+  return profile;
+}
+
+export async function launchChromium({ args = [] as string[], width = 1440, height = 900, scale = 1 } = {}) {
+  const names = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+  const executablePath = process.env.CHROMIUM ?? names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
+  if (!executablePath) {
+    throw new Error('Chromium is not on the PATH. Install it (Debian: apt-get install chromium) or set CHROMIUM.');
+  }
+  const offline = [
+    '--disable-background-networking',
+    '--disable-component-update',
+    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  ];
+  const browser = await chromium.launch({ executablePath, args: [...offline, ...args] });
+  const page = await browser.newPage({ viewport: { width, height }, deviceScaleFactor: scale });
+  return { browser, page };
+}
+
+export interface EditorOptions {
+  /** The workspace. The editor may write to it, so pass a copy. */
+  folder: string;
+  settings?: Record<string, unknown>;
+  /** The server's, and so the extension host's. */
+  env?: Record<string, string>;
+  withFixtures?: boolean;
+  /** Leaves workspace trust on, so that the folder opens in restricted mode. */
+  asksForTrust?: boolean;
+  width?: number;
+  height?: number;
+  scale?: number;
+}
+
+/** Installs the .vsix that `npm run package` made, as a user would, and opens the folder. */
+export async function openEditor({ folder, settings, env, withFixtures, asksForTrust, ...window }: EditorOptions) {
+  const { name, version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  const vsix = join(ROOT, `${name}-${version}.vsix`);
+  if (!existsSync(vsix)) throw new Error('There is no .vsix to install. Run `npm run package` first.');
+  const { browser, page } = await launchChromium(window);
+  const server = await startCodeServer({ profile: newProfile({ withFixtures }), vsix, settings, asksForTrust, env });
+  await page.goto(`${server.url}?folder=${encodeURIComponent(folder)}`, { timeout: 180_000 });
+  await page.locator('.monaco-workbench .statusbar').waitFor({ timeout: 180_000 });
+  return Object.assign(new Workbench(page), {
+    async close() {
+      await browser.close();
+      await server.stop();
+    },
+  });
+}

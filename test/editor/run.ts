@@ -1,0 +1,123 @@
+// Runs test/editor/suite/*.test.ts in a real extension host. Arguments pick files: `npm run test:editor -- sidebar`.
+// SKILLGLASS_EDITOR=desktop or code-server chooses the editor; SKILLGLASS_GREP picks tests by title.
+import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
+import { build } from 'esbuild';
+import { startCodeServer, writeSettings } from '../../scripts/code-server.mjs';
+import { launchChromium, newProfile, ROOT } from './browser.js';
+
+const DEADLINE_MINUTES = 15;
+const SUITE = join(ROOT, 'test', 'editor', 'suite');
+const BUILT = join(ROOT, '.vscode-test', 'suite');
+const SETTINGS = { 'files.autoSave': 'off', 'window.dialogStyle': 'custom', 'window.menuStyle': 'custom' };
+
+interface Run {
+  profile: string;
+  workspace: string;
+  env: { SKILLGLASS_DEBUG_PORT: string };
+}
+
+async function buildSuite(wanted: string[]): Promise<void> {
+  const all = readdirSync(SUITE).filter((name) => name.endsWith('.test.ts'));
+  const files = all.filter((name) => wanted.length === 0 || wanted.some((part) => name.includes(part)));
+  if (files.length === 0) throw new Error(`No test file matches. There are: ${all.join(', ')}.`);
+  rmSync(BUILT, { recursive: true, force: true });
+  await build({
+    entryPoints: ['index.ts', ...files].map((name) => join(SUITE, name)),
+    outdir: BUILT,
+    bundle: true,
+    platform: 'node',
+    packages: 'external',
+    sourcemap: 'inline',
+    logLevel: 'error',
+  });
+}
+
+async function findDesktop(): Promise<string | undefined> {
+  const chosen = process.env.SKILLGLASS_EDITOR;
+  const hasScreen = process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
+  if (chosen === 'code-server' || (!chosen && !hasScreen)) return undefined;
+  try {
+    return await downloadAndUnzipVSCode();
+  } catch (error) {
+    if (chosen) throw error;
+    console.error(`VS Code could not be downloaded (${error}), so the tests run in code-server.`);
+    return undefined;
+  }
+}
+
+function onDesktop(vscodeExecutablePath: string, { profile, workspace, env }: Run): Promise<number> {
+  writeSettings(profile, SETTINGS);
+  const fixtures = join(ROOT, 'test', 'editor', 'extensions');
+  return runTests({
+    vscodeExecutablePath,
+    extensionDevelopmentPath: [
+      ROOT,
+      ...(existsSync(fixtures) ? readdirSync(fixtures) : []).map((name) => join(fixtures, name)),
+    ],
+    extensionTestsPath: join(BUILT, 'index.js'),
+    extensionTestsEnv: env,
+    launchArgs: [
+      workspace,
+      `--user-data-dir=${join(profile, 'data')}`,
+      `--extensions-dir=${join(profile, 'extensions')}`,
+      `--remote-debugging-port=${env.SKILLGLASS_DEBUG_PORT}`,
+    ],
+  });
+}
+
+async function inBrowser({ profile, workspace, env }: Run): Promise<number> {
+  const { browser, page } = await launchChromium({ args: [`--remote-debugging-port=${env.SKILLGLASS_DEBUG_PORT}`] });
+  const server = await startCodeServer({ profile, settings: SETTINGS, env });
+  try {
+    let finish: (code: number) => void;
+    const finished = new Promise<number>((resolve) => {
+      finish = resolve;
+    });
+    // The workbench calls these two when they exist, as VS Code's own browser tests rely on.
+    await page.exposeFunction('codeAutomationLog', (_: string, args: unknown[]) => console.log(...args));
+    await page.exposeFunction('codeAutomationExit', (code: number) => finish(code));
+    const remote = (path: string) => `vscode-remote://${new URL(server.url).host}${encodeURI(path)}`;
+    const payload = JSON.stringify([
+      ['extensionDevelopmentPath', remote(ROOT)],
+      ['extensionTestsPath', remote(join(BUILT, 'index.js'))],
+    ]);
+    await page.goto(`${server.url}?folder=${encodeURIComponent(workspace)}&payload=${encodeURIComponent(payload)}`, {
+      timeout: 180_000,
+    });
+    return await finished;
+  } finally {
+    await browser.close();
+    await server.stop();
+  }
+}
+
+function freePort(): Promise<number> {
+  return new Promise((resolve) => {
+    const server = createServer().listen(0, '127.0.0.1', () => {
+      const { port } = server.address() as { port: number };
+      server.close(() => resolve(port));
+    });
+  });
+}
+
+async function main(): Promise<number> {
+  await buildSuite(process.argv.slice(2));
+  const desktop = await findDesktop();
+  const profile = newProfile({ withFixtures: !desktop });
+  const workspace = join(realpathSync(profile), 'work space');
+  mkdirSync(workspace);
+  const run = { profile, workspace, env: { SKILLGLASS_DEBUG_PORT: String(await freePort()) } };
+  console.log(`Editor tests in ${desktop ? 'desktop VS Code' : 'code-server'}`);
+  return desktop ? onDesktop(desktop, run) : inBrowser(run);
+}
+
+function fail(error: unknown): never {
+  console.error(`The editor tests did not finish: ${error instanceof Error ? error.message : error}`);
+  process.exit(1);
+}
+
+setTimeout(() => fail(`they took more than ${DEADLINE_MINUTES} minutes.`), DEADLINE_MINUTES * 60_000);
+main().then((code) => process.exit(code), fail);

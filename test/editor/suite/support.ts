@@ -1,0 +1,72 @@
+// All test files share one window and one workspace, so each works in a folder of its own.
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chromium } from 'playwright-core';
+import * as vscode from 'vscode';
+import { Workbench } from '../workbench.js';
+
+export function skillText(name: string, description = `Handles ${name}. Use when asked about ${name}.`, body = '') {
+  return `---\nname: ${name}\ndescription: ${description}\n---\n${body || `Do the work of ${name}.`}\n`;
+}
+
+/** Call inside `suite`. Writes `files` below the workspace folder `name` before it, and cleans up after it. */
+export function useFolder(name: string, files: Record<string, string | Uint8Array> = {}) {
+  const uri = (path = '') => vscode.Uri.joinPath(vscode.workspace.workspaceFolders![0].uri, name, path);
+  const write = (path: string, content: string | Uint8Array) => {
+    mkdirSync(dirname(uri(path).fsPath), { recursive: true });
+    writeFileSync(uri(path).fsPath, content);
+  };
+  suiteSetup(() => {
+    for (const [path, content] of Object.entries(files)) write(path, content);
+  });
+  suiteTeardown(async () => {
+    await closeEditors();
+    rmSync(uri().fsPath, { recursive: true, force: true });
+  });
+  return { uri, write, open: (path: string) => vscode.window.showTextDocument(uri(path)) };
+}
+
+/** Unsaved changes are dropped. */
+export async function closeEditors(): Promise<void> {
+  for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
+    await vscode.window.showTextDocument(document);
+    await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+  }
+  await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+}
+
+/** Repeats `check` until it stops throwing, and returns its value. At the deadline its last error is the failure. */
+export async function eventually<T>(check: () => T | PromiseLike<T>, seconds = 60): Promise<T> {
+  const deadline = Date.now() + seconds * 1000;
+  for (;;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await sleep(50);
+    }
+  }
+}
+
+/** VS Code has checks of its own for skills, which these leave out. */
+export function ourDiagnostics(uri: vscode.Uri): vscode.Diagnostic[] {
+  return vscode.languages.getDiagnostics(uri).filter(({ source }) => source === 'skillglass');
+}
+
+export function rulesIn(uri: vscode.Uri): string[] {
+  return ourDiagnostics(uri).map(({ code }) => String(typeof code === 'object' ? code.value : code));
+}
+
+/** The window that these tests run in, for what the API cannot see: webviews, trees, hovers and dialogs. */
+export function workbench(): Promise<Workbench> {
+  // Each test file is a bundle with its own copy of this module, and one connection serves them all.
+  const shared = globalThis as { skillglassWorkbench?: Promise<Workbench> };
+  shared.skillglassWorkbench ??= chromium
+    .connectOverCDP(`http://127.0.0.1:${process.env.SKILLGLASS_DEBUG_PORT}`)
+    .then((browser) => {
+      const pages = browser.contexts().flatMap((context) => context.pages());
+      return new Workbench(pages.find((page) => /workbench|folder=/.test(page.url()))!);
+    });
+  return shared.skillglassWorkbench;
+}

@@ -1,0 +1,59 @@
+// What a user does with the keyboard and mouse, and what they see.
+import type { FrameLocator, Locator, Page } from 'playwright-core';
+
+export class Workbench {
+  constructor(readonly page: Page) {
+    page.setDefaultTimeout(60_000);
+  }
+
+  /** By its title in the command palette, such as "Skillglass: Preview". */
+  async runCommand(title: string): Promise<void> {
+    await this.page.keyboard.press('F1');
+    await this.pick(title, `>${title}`);
+  }
+
+  /** By its path in the workspace. */
+  async openFile(path: string): Promise<void> {
+    await this.page.keyboard.press('F1');
+    await this.pick(path.slice(path.lastIndexOf('/') + 1), path);
+  }
+
+  /** Types into the open Quick Pick and chooses the first row that holds `label`. */
+  async pick(label: string, typed = label): Promise<void> {
+    const input = this.page.locator('.quick-input-widget input').first();
+    const row = this.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first();
+    // The list is filled when the text changes, so a command or file that is not known yet needs another try.
+    for (let tries = 20; ; tries--) {
+      await input.fill(typed.slice(0, -1));
+      await input.fill(typed);
+      try {
+        return await row.click({ timeout: 3000 });
+      } catch (error) {
+        if (tries === 0) throw error;
+      }
+    }
+  }
+
+  async setTheme(theme: 'Light Modern' | 'Dark Modern' | 'Dark High Contrast'): Promise<void> {
+    await this.runCommand('Preferences: Color Theme');
+    await this.page.getByPlaceholder(/Color Theme/).waitFor();
+    await this.pick(theme);
+    const kind = { 'Light Modern': 'vs', 'Dark Modern': 'vs-dark', 'Dark High Contrast': 'hc-black' }[theme];
+    await this.page.locator(`.monaco-workbench.${kind}`).waitFor();
+  }
+
+  /** The page inside the webview that is showing. */
+  get webview(): FrameLocator {
+    return this.page.locator('iframe.webview:visible').last().contentFrame().frameLocator('#active-frame');
+  }
+
+  /** The rows of the side bar's tree whose label is exactly `label`. */
+  treeRow(label: string): Locator {
+    const name = this.page.locator('.label-name').getByText(label, { exact: true });
+    return this.page.locator('.part.sidebar .monaco-list-row').filter({ has: name });
+  }
+
+  async screenshot(path: string): Promise<void> {
+    await this.page.screenshot({ path });
+  }
+}
