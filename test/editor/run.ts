@@ -77,7 +77,9 @@ async function inBrowser({ profile, workspace, env }: Run): Promise<number> {
       finish = resolve;
     });
     // The workbench calls these two when they exist, as VS Code's own browser tests rely on.
-    await page.exposeFunction('codeAutomationLog', (_: string, args: unknown[]) => console.log(...args));
+    await page.exposeFunction('codeAutomationLog', (level: string, args: unknown[]) => {
+      if (level === 'log' || level === 'error') console.log(...args);
+    });
     await page.exposeFunction('codeAutomationExit', (code: number) => finish(code));
     const remote = (path: string) => `vscode-remote://${new URL(server.url).host}${encodeURI(path)}`;
     const payload = JSON.stringify([
