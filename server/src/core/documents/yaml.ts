@@ -2,15 +2,20 @@
 import { isAlias, isMap, isScalar, isSeq, type ParsedNode, parseDocument, type Scalar } from 'yaml';
 import { limits } from '../limits.js';
 import { detach, type Span } from '../text.js';
+import { parsePlainYaml } from './plain-yaml.js';
 import type { YamlDocument, YamlEntry, YamlError, YamlNode, YamlScalar } from './yaml-tree.js';
 
 /** Parses `span` of `text`, or all of it. JSON is YAML too. Offsets are into `text`. */
 export function parseYaml(text: string, span: Span = { start: 0, end: text.length }): YamlDocument {
   const source = detach(text.slice(span.start, span.end));
-  const whole = parseStrictly(source, span.start);
+  return parsePlainYaml(source, span.start) ?? parseAnyYaml(source, span.start);
+}
+
+export function parseAnyYaml(source: string, offset: number): YamlDocument {
+  const whole = parseStrictly(source, offset);
   const [error] = whole.errors;
   if (!error || error.code === 'TOO_DEEP' || error.code === 'TOO_MANY_ALIASES') return whole;
-  return parseKeyByKey(source, span.start, error) ?? whole;
+  return parseKeyByKey(source, offset, error) ?? whole;
 }
 
 const TOP_LEVEL_KEY = /^([\p{L}\p{N}_$][^\s:#]*(?: [^\s:#]+){0,8}) ?:(?=\s|$)/gmu;
