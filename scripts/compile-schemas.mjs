@@ -8,7 +8,7 @@ const output = new URL('../server/src/core/schemas/validators.generated.js', imp
 
 export default function compileSchemas() {
   const names = readdirSync(folder).filter((name) => name.endsWith('.schema.json'));
-  const ajv = new Ajv({ allErrors: true, strictSchema: false, allowUnionTypes: true, code: { source: true } });
+  const ajv = new Ajv({ allErrors: true, strict: false, code: { source: true } });
   for (const name of names) ajv.addSchema(JSON.parse(readFileSync(new URL(name, folder), 'utf8')), name);
   const code = standaloneCode(ajv, Object.fromEntries(names.map((name) => [name.replace('.schema.json', ''), name])));
   const module = code.replace(/require\("(ajv\/dist\/runtime\/\w+)"\)\.default/g, (_, path) => path.split('/').pop());

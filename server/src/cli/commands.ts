@@ -1,5 +1,5 @@
 import { addActivationCommands } from './activation.js';
-import { addCheckCommand } from './check.js';
+import { addCheckCommand } from './check/command.js';
 import { addExplainCommand } from './explain.js';
 import { addHostsCommand } from './hosts.js';
 import { addListCommand } from './list.js';

@@ -1,3 +1,67 @@
 import type { Command } from 'commander';
+import { hosts, requireHost } from '../core/hosts/index.js';
+import { select } from '../core/library/selection.js';
+import { type Compatibility, compatibility } from '../core/views/compatibility.js';
+import { oneBased } from './check/formats.js';
+import { placeOf } from './check/text-format.js';
+import { agentOption, formatOption, openLibrary, type SelectionOptions, shownPath, toRequest } from './common.js';
+import { alignColumns, colours, inertLine, print, printJson } from './terminal.js';
+import { paintVerdict } from './verdicts.js';
 
-export function addHostsCommand(_program: Command): void {}
+export function addHostsCommand(program: Command): void {
+  program
+    .command('hosts')
+    .description('show what each host makes of each skill')
+    .argument('[selectors...]', 'skill names, paths or @bundles')
+    .option('--host <ids>', 'only these hosts, separated by commas')
+    .addOption(agentOption())
+    .addOption(formatOption('json'))
+    .action((selectors: string[], { host, agent, format }: SelectionOptions & { format: string }) => {
+      const library = openLibrary();
+      const columns = host?.split(',').map((id) => requireHost(id.trim())) ?? hosts;
+      const table = compatibility(library, select(library, toRequest(selectors, { agent })), columns);
+      if (format === 'json') printJson(toJson(table));
+      else print(toText(table));
+    });
+}
+
+function toJson(table: Compatibility) {
+  return {
+    hosts: table.hosts.map(({ id, title, version, unproven }) => ({ id, title, version, unproven })),
+    skills: table.skills.map(({ name, location, targetHosts, verdicts }) => {
+      const shown = Object.entries(verdicts).map(([id, { verdict, reasons }]) => [
+        id,
+        { verdict, reasons: reasons.map((reason) => ({ ...oneBased(reason), message: reason.message })) },
+      ]);
+      return { name, file: shownPath(location.file), targetHosts, verdicts: Object.fromEntries(shown) };
+    }),
+  };
+}
+
+function toText(table: Compatibility): string {
+  // Two header rows keep thirteen columns within a wide terminal.
+  const halves = table.hosts.map(({ id }) => id.split(/(?<=-)/));
+  const grid = alignColumns([
+    ['', ...halves.map((parts) => colours.bold(parts.slice(0, -1).join('')))],
+    [colours.bold('skill'), ...halves.map((parts) => colours.bold(parts.at(-1) ?? ''))],
+    ...table.skills.map(({ name, verdicts }) => [
+      inertLine(name).slice(0, 64),
+      ...Object.values(verdicts).map(({ verdict }) => paintVerdict(verdict)),
+    ]),
+  ]);
+  const reasons = table.skills.flatMap(({ verdicts }) => {
+    const hostsByReason = new Map<string, string[]>();
+    for (const [id, { verdict, reasons }] of Object.entries(verdicts)) {
+      for (const reason of reasons) {
+        const key = `${placeOf(reason)}: ${paintVerdict(verdict)} on \0: ${inertLine(reason.message)}`;
+        hostsByReason.set(key, [...(hostsByReason.get(key) ?? []), id]);
+      }
+    }
+    return [...hostsByReason].map(([line, ids]) => line.replace('\0', ids.join(', ')));
+  });
+  const versions = alignColumns(table.hosts.map(({ id, version }) => [id, version])).map(colours.dim);
+  return [grid.filter(Boolean), reasons, versions]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { addCheckCommand } from './check.js';
+import { addCheckCommand } from './check/command.js';
 import { createProgram, runProgram } from './program.js';
 
 // `check` runs on every commit and in every CI job, so it does not wait for the other commands' code.

@@ -1,3 +1,4 @@
+import { eastAsianWidth } from 'get-east-asian-width';
 import picocolors from 'picocolors';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
@@ -31,9 +32,15 @@ export function printError(text: string): void {
   process.stderr.write(`${inert(text)}\n`);
 }
 
+/** The columns that text takes: none for colours and accents, two for East Asian letters and emoji. */
+export function widthOf(text: string): number {
+  if (/^[ -~]*$/.test(text)) return text.length;
+  const visible = text.replace(/\p{Cc}\[\d+m|\p{M}|\p{Cf}/gu, '');
+  return [...visible].reduce((sum, char) => sum + eastAsianWidth(char.codePointAt(0) ?? 0), 0);
+}
+
 /** Rows with aligned columns. Cells may be coloured. */
 export function alignColumns(rows: readonly (readonly string[])[]): string[] {
-  const widthOf = (cell: string) => cell.replace(/\p{Cc}\[\d+m/gu, '').length;
   const widths: number[] = [];
   for (const row of rows)
     for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, widthOf(cell));

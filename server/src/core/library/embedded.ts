@@ -13,6 +13,8 @@ export interface EmbeddedSet {
   readonly id: string;
   readonly label: string;
   readonly host?: string;
+  /** Options of that host which the file itself sets, such as a flow's system message. */
+  readonly options?: Record<string, unknown>;
   readonly span: Span;
   readonly skills: readonly EmbeddedSkill[];
 }

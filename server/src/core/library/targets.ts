@@ -65,9 +65,11 @@ export function hostContextAt(
   folder: string,
   options?: Record<string, unknown>,
 ): HostContext {
+  const set = embeddingOf(library, folder)?.set;
+  const configured = configOf(library, folder).hostOptions.get(host.id);
   return {
     files: library.files,
-    options: optionsFor(host, configOf(library, folder).hostOptions.get(host.id), options),
+    options: optionsFor(host, configured, set?.host === host.id ? set.options : undefined, options),
   };
 }
 

@@ -19,6 +19,7 @@ const NONE: readonly never[] = [];
 export const localFindings = defineQuery((library, path) => runRules(library, path, localRules));
 export const setWideFindings = defineQuery((library, path) => runRules(library, path, setWideRules));
 
+const ruleIds = rules.map(({ id }) => id);
 const localRules = rules.filter((rule) => !rule.isSetWide);
 const setWideRules = rules.filter((rule) => rule.isSetWide);
 
@@ -39,6 +40,7 @@ export function runRules(library: Library, path: string, chosen: readonly Rule[]
   const context: RuleContext = {
     library,
     path,
+    ruleIds,
     // Read on demand, so that a set-wide rule that never looks at the text does not depend on it.
     get text() {
       return library.files.read(path).text;

@@ -21,6 +21,8 @@ export interface Rule {
   readonly example: { readonly bad: string; readonly good: string };
   /** It reads other skills or bundles, and so waits for indexing. */
   readonly isSetWide?: boolean;
+  /** What it marks is a secret, which excerpts and baselines leave out. */
+  readonly marksSecrets?: boolean;
 
   /** Once for each readable skill. A symlink to another skill of the project is left to that skill. */
   skill?(context: RuleContext, skill: Skill): void;
@@ -40,6 +42,7 @@ export interface RuleContext {
   /** The file being checked. */
   readonly path: string;
   readonly text: string;
+  readonly ruleIds: readonly string[];
   report(report: Report): void;
 }
 

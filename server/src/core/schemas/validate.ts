@@ -3,6 +3,7 @@ import type { ErrorObject } from 'ajv';
 import { entryOf, nodeAt, toValue, type YamlNode } from '../documents/yaml-tree.js';
 import { countCodePoints, type Span } from '../text.js';
 import { formatNumber, joinWords, quote } from '../wording.js';
+import type { JsonSchema } from './schema.js';
 import validators from './validators.generated.js';
 
 export interface SchemaProblem {
@@ -37,6 +38,13 @@ const TYPE_WORDS: Record<string, string> = {
   array: 'a list',
   object: 'a mapping of keys to values',
 };
+
+export function typeInWords(type: JsonSchema['type']): string {
+  return joinWords(
+    [type ?? []].flat().flatMap((name) => TYPE_WORDS[name] ?? []),
+    'or',
+  );
+}
 
 export function kindInWords(node: YamlNode): string {
   if (node.kind !== 'scalar') return node.kind === 'list' ? 'a list' : 'a mapping';
@@ -73,10 +81,8 @@ function describe({ keyword, instancePath, params, message }: ErrorObject, root:
       const keySpan = entryOf(node, extra)?.key.span ?? span;
       return { keyword, path: [...path, extra], node, span: keySpan, message: `Unknown key ${quote(extra)}` };
     }
-    case 'type': {
-      const types = [params.type].flat().flatMap((type: string) => TYPE_WORDS[type] ?? []);
-      return problem(`must be ${joinWords(types, 'or')}, but is ${kindInWords(node)}`);
-    }
+    case 'type':
+      return problem(`must be ${typeInWords(params.type)}, but is ${kindInWords(node)}`);
     case 'enum':
       return problem(`must be ${joinWords(params.allowedValues.map(String), 'or')}, but is ${kindInWords(node)}`);
     case 'minLength':

@@ -1,0 +1,90 @@
+import { CONFIG_NAME } from '../../core/documents/config.js';
+import { UserError } from '../../core/errors.js';
+import { entryAt } from '../../core/files.js';
+import { skillAround } from '../../core/library/discovery.js';
+import { containerOf, embeddedSetsIn } from '../../core/library/embedded.js';
+import type { Library } from '../../core/library/library.js';
+import { projectOf } from '../../core/library/project.js';
+import { select } from '../../core/library/selection.js';
+import { ancestors, child, dirname, isInside } from '../../core/paths.js';
+import { checkFile, inFileOrder } from '../../core/rules/check.js';
+import { rules } from '../../core/rules/index.js';
+import type { Finding } from '../../core/rules/rule.js';
+import { kindOf, subjectsOfSkill, subjectsUnder } from '../../core/rules/subjects.js';
+import { currentFolder, openLibrary, shownPath, toRequest } from '../common.js';
+
+export interface CheckRequest {
+  readonly paths: readonly string[];
+  readonly hosts?: readonly string[];
+  readonly agent?: string;
+}
+
+export interface CheckResult {
+  readonly library: Library;
+  readonly skills: number;
+  readonly bundles: number;
+  readonly findings: readonly Finding[];
+  /** Whether a file lies in what was asked for. */
+  readonly covers: (file: string) => boolean;
+  /** As `file:line`, the lines that hold a credential. Logs and baselines must not repeat them. */
+  readonly secretLines: ReadonlySet<string>;
+  readonly fixed?: number;
+  readonly inBaseline?: number;
+}
+
+export function runCheck(request: CheckRequest): CheckResult {
+  const { paths, hosts } = request.agent === undefined ? request : narrowToAgent(request);
+  const library = openLibrary(hosts);
+  const named = new Set(paths.length > 0 ? paths : [currentFolder]);
+  const covers = (file: string) => [...ancestors(file)].some((above) => named.has(above));
+  const subjects = [...new Set([...named].flatMap((path) => subjectsAt(library, path)))];
+  const configs = [...named].map((path) =>
+    child(projectOf(library, library.files.list(path) ? path : dirname(path)), CONFIG_NAME),
+  );
+  for (const config of new Set(configs)) refuseBrokenConfig(library, config, covers);
+
+  let [skills, bundles] = [0, 0];
+  const findings: Finding[] = [];
+  for (const path of subjects) {
+    const kind = kindOf(library, path);
+    if (kind === 'skill') skills++;
+    else if (kind === 'bundle') bundles++;
+    else for (const set of embeddedSetsIn(library, path)) skills += set.skills.length;
+    for (const finding of checkFile(library, path)) if (covers(finding.file)) findings.push(finding);
+  }
+  const secrets = findings.filter((finding) => rules.find(({ id }) => id === finding.rule)?.marksSecrets);
+  const secretLines = new Set(secrets.map(({ file, range }) => `${file}:${range.start.line}`));
+  return { library, skills, bundles, findings: findings.sort(inFileOrder), covers, secretLines };
+}
+
+function subjectsAt(library: Library, path: string): string[] {
+  const entry = entryAt(library.files, path);
+  const isFolder = entry ? entry.kind === 'folder' : library.files.list(path) !== undefined;
+  if (!entry && !isFolder) throw new UserError(`There is no file or folder ${shownPath(path)}.`);
+  if (isFolder && !library.files.list(path)) throw new UserError(`The folder ${shownPath(path)} cannot be read.`);
+  // A finding about a resource comes from the check of its skill.
+  const around = skillAround(library, isFolder ? path : dirname(path));
+  const ofSkill =
+    around === undefined ? [] : [around, ...subjectsOfSkill(library, around).filter((file) => isInside(path, file))];
+  return [...(isFolder ? subjectsUnder(library, path) : [path]), ...ofSkill];
+}
+
+/** Findings made under a configuration that was misread would be wrong, and its own errors would be filtered out. */
+function refuseBrokenConfig(library: Library, config: string, covers: (file: string) => boolean): void {
+  if (covers(config) || !entryAt(library.files, config)) return;
+  const error = checkFile(library, config).find(
+    ({ rule, severity }) => severity === 'error' && /^(invalid-config|unreadable-file)$/.test(rule),
+  );
+  if (error) throw new UserError(`${shownPath(config)}:${error.range.start.line + 1}: ${error.message}.`);
+}
+
+/** The agent's skills and bundles, wherever its sources keep them, against the agent's host. */
+function narrowToAgent({ paths, hosts, agent }: CheckRequest): CheckRequest {
+  const library = openLibrary();
+  const set = select(library, toRequest([], { agent }));
+  const own = [...set.skills.map((skill) => containerOf(library, skill) ?? dirname(skill)), ...set.bundles];
+  const narrowed = own.filter((path) => paths.length === 0 || paths.some((named) => isInside(named, path)));
+  if (narrowed.length === 0)
+    throw new UserError(`Agent "${agent}" has no skills${paths.length > 0 ? ' in those paths' : ''}.`);
+  return { paths: narrowed, hosts: hosts ?? [set.host.id] };
+}

@@ -1,0 +1,66 @@
+import { type Location, linesOf } from '../../core/library/locations.js';
+import type { Finding } from '../../core/rules/rule.js';
+import { count, joinWords } from '../../core/wording.js';
+import { shownPath } from '../common.js';
+import { colours, inertLine, widthOf } from '../terminal.js';
+import type { CheckResult } from './run.js';
+
+const PAINT = { error: colours.red, warning: colours.yellow, info: colours.blue };
+const EXCERPT_WIDTH = 100;
+
+export function placeOf({ file, range }: Location): string {
+  return inertLine(`${shownPath(file)}:${range.start.line + 1}:${range.start.character + 1}`);
+}
+
+export function formatText(result: CheckResult): string {
+  return [...result.findings.map((finding) => describe(result, finding)), summarise(result)].join('\n\n');
+}
+
+function describe(result: CheckResult, finding: Finding): string {
+  const { severity, rule, message, related, fixes } = finding;
+  const fix = fixes.find(({ isSafe }) => isSafe) ?? fixes[0];
+  return [
+    `${colours.bold(placeOf(finding))}: ${PAINT[severity](severity)}: ${inertLine(message)} ${colours.dim(`[${rule}]`)}`,
+    ...excerpt(result, finding),
+    ...related.map((place) => `  ${colours.dim('see')} ${placeOf(place)}: ${inertLine(place.message)}`),
+    ...(fix ? [`  ${colours.dim(fix.isSafe ? '--fix' : 'try')}: ${inertLine(fix.title)}`] : []),
+  ].join('\n');
+}
+
+function excerpt({ library, secretLines }: CheckResult, { file, span, range, severity }: Finding): string[] {
+  if (span.end === 0 || secretLines.has(`${file}:${range.start.line}`)) return [];
+  const line = linesOf(library, file).spanOf(range.start.line);
+  const isLong = line.end - line.start > EXCERPT_WIDTH;
+  const from = isLong ? Math.max(line.start, span.start - 30) : line.start;
+  const to = Math.min(line.end, from + EXCERPT_WIDTH);
+  const part = (start: number, end: number) =>
+    inertLine(library.files.read(file).text.slice(start, end).toWellFormed());
+  const before = (from > line.start ? '…' : '') + part(from, span.start);
+  const marked = part(span.start, Math.min(span.end, to));
+  const after = part(Math.min(span.end, to), to) + (to < line.end ? '…' : '');
+  const number = String(range.start.line + 1).padStart(5);
+  return [
+    `${colours.dim(`${number} |`)} ${before}${marked}${after}`,
+    `${colours.dim(`${' '.repeat(number.length)} |`)} ${' '.repeat(widthOf(before))}${PAINT[severity]('^'.repeat(Math.max(1, widthOf(marked))))}`,
+  ];
+}
+
+export function summarise({ skills, bundles, findings, fixed, inBaseline }: CheckResult): string {
+  const checked = joinWords([count(skills, 'skill'), ...(bundles > 0 ? [count(bundles, 'bundle')] : [])]);
+  const tally = (['error', 'warning', 'info'] as const).flatMap((level) => {
+    const amount = findings.filter(({ severity }) => severity === level).length;
+    return amount > 0 ? PAINT[level](count(amount, level, level === 'info' ? level : undefined)) : [];
+  });
+  const fixable = fixed === undefined ? findings.filter(({ fixes }) => fixes.some(({ isSafe }) => isSafe)).length : 0;
+  const isEmpty = skills + bundles === 0 && tally.length === 0;
+  return [
+    isEmpty
+      ? 'No skills found.'
+      : `Checked ${checked}: ${tally.length > 0 ? tally.join(', ') : colours.green('no problems')}.`,
+    fixed ? `Fixed ${count(fixed, 'problem')}.` : '',
+    fixable ? `--fix mends ${fixable}.` : '',
+    inBaseline ? `The baseline holds ${inBaseline} more.` : '',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}

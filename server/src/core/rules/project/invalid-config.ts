@@ -1,0 +1,101 @@
+import { editFile } from '../../changes.js';
+import { parseConfig } from '../../documents/config.js';
+import { replaceScalar } from '../../documents/yaml-spelling.js';
+import {
+  entriesAt,
+  itemsAt,
+  nodeAt,
+  scalarAt,
+  toValue,
+  type YamlNode,
+  type YamlScalar,
+} from '../../documents/yaml-tree.js';
+import { findHost, fits, hosts } from '../../hosts/index.js';
+import { nearest } from '../../nearest.js';
+import { kindInWords, typeInWords, validate } from '../../schemas/validate.js';
+import { joinWords, quote } from '../../wording.js';
+import { defineRule, type RuleContext, unsafeFix } from '../rule.js';
+import { kindOf } from '../subjects.js';
+
+export const invalidConfig = defineRule({
+  id: 'invalid-config',
+  severity: 'error',
+  summary: 'skillglass.yaml holds something that Skillglass cannot use.',
+  why: 'A misspelt host, rule or key would otherwise be passed over, and the check would pass for the wrong reason. The rest of the file still applies.',
+  example: {
+    bad: '=== skillglass.yaml\nhosts: [claude_code]\n',
+    good: '=== skillglass.yaml\nhosts: [claude-code]\n',
+  },
+  file(context) {
+    if (kindOf(context.library, context.path) !== 'config') return;
+    const { root, errors } = parseConfig(context.text).yaml;
+    for (const { span, message } of errors) context.report({ span, message: `Invalid YAML: ${message}` });
+    if (errors.length > 0 || !root || toValue(root) === null) return;
+
+    for (const { span, message } of validate('config', root)) context.report({ span, message });
+    reportRepeatedKeys(context, root);
+    const agents = entriesAt(root, 'agents').map(({ value }) => value);
+    const hostNodes = [
+      ...itemsAt(root, 'hosts'),
+      ...entriesAt(root, 'options').map(({ key }) => key),
+      ...agents.map((agent) => nodeAt(agent, 'host')),
+    ];
+    for (const node of hostNodes)
+      reportUnknown(
+        context,
+        scalarAt(node),
+        'host',
+        hosts.map(({ id }) => id),
+      );
+    for (const { key } of entriesAt(root, 'rules')) reportUnknown(context, key, 'rule', context.ruleIds);
+    for (const { key, value } of entriesAt(root, 'options')) checkOptions(context, key.text, value);
+    for (const agent of agents) checkOptions(context, scalarAt(agent, 'host')?.text, nodeAt(agent, 'options'));
+  },
+});
+
+function reportUnknown(
+  context: RuleContext,
+  node: YamlScalar | undefined,
+  what: string,
+  known: readonly string[],
+): void {
+  if (!node || known.includes(node.text)) return;
+  const meant = nearest(node.text, known);
+  const others = known.length > 0 && known.length <= 15 ? `; there are ${joinWords(known)}` : '';
+  context.report({
+    span: node.span,
+    message: `There is no ${what} ${quote(node.text)}${meant ? `; the nearest is "${meant}"` : others}`,
+    fixes: meant ? [unsafeFix(`Change to "${meant}"`, editFile(context.path, replaceScalar(node, meant)))] : [],
+  });
+}
+
+function checkOptions(context: RuleContext, hostId: string | undefined, options: YamlNode | undefined): void {
+  const host = findHost(hostId ?? '');
+  if (!host) return;
+  const schemas = new Map(Object.entries(host.options ?? {}));
+  for (const { key, value } of entriesAt(options)) {
+    const schema = schemas.get(key.text);
+    if (!schema) reportUnknown(context, key, `${host.id} option`, [...schemas.keys()]);
+    else if (!fits(schema, toValue(value))) {
+      const wanted = schema.enum ? joinWords(schema.enum.map(String), 'or') : typeInWords(schema.type);
+      const least = schema.minimum === undefined ? '' : ` from ${schema.minimum} up`;
+      context.report({
+        span: value.span,
+        message: `"${key.text}" must be ${wanted}${least}, but is ${kindInWords(value)}`,
+      });
+    }
+  }
+}
+
+function reportRepeatedKeys(context: RuleContext, node: YamlNode): void {
+  const seen = new Set<string>();
+  for (const { key, value } of node.isAlias ? [] : entriesAt(node)) {
+    if (seen.has(key.text))
+      context.report({
+        span: key.span,
+        message: `The key ${quote(key.text)} is repeated, which hides its first value`,
+      });
+    seen.add(key.text);
+    reportRepeatedKeys(context, value);
+  }
+}
