@@ -26,7 +26,8 @@ export interface Target {
 
 export function selectionOf({ kind, path, name }: Target): SelectionRequest {
   const folder = path.slice(0, path.lastIndexOf('/')) || '/';
-  return kind === 'agent' ? { folder, selectors: [], agent: name } : { folder, selectors: [path] };
+  if (kind === 'agent') return { folder, selectors: [], agent: name };
+  return { folder, selectors: [kind === 'source' ? `${name}:` : path] };
 }
 
 /** Registers `skillglass.NAME`. A failure is shown as its own sentence. */
