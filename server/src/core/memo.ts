@@ -89,12 +89,22 @@ export class Memo {
       const wave = [...firewalls];
       firewalls.clear();
       for (const cell of wave) {
-        const before = cell.value;
-        this.run(cell);
-        if (cell.query.equals?.(before, cell.value)) cell.value = before;
-        else forget(cell);
+        if (!this.staysTheSame(cell)) forget(cell);
       }
     }
+  }
+
+  private staysTheSame(cell: Cell): boolean {
+    const before = cell.value;
+    try {
+      this.run(cell);
+    } catch {
+      // Its readers meet the error when they run again.
+      return false;
+    }
+    const isSame = cell.query.equals?.(before, cell.value) === true;
+    if (isSame) cell.value = before;
+    return isSame;
   }
 
   private run(cell: Cell): void {

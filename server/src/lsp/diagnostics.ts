@@ -1,17 +1,27 @@
 // Keeps the editor's diagnostics equal to a fresh check, redoing only the files whose findings went stale.
 import { type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
+import { foundUnder, walkInSteps } from '../core/library/discovery.js';
 import { isExcluded } from '../core/library/ignoring.js';
-import { defineQuery } from '../core/library/library.js';
+import { defineQuery, type Library } from '../core/library/library.js';
 import { dirname } from '../core/paths.js';
 import { checkFile, inFileOrder, localFindings, setWideFindings } from '../core/rules/check.js';
 import type { Finding } from '../core/rules/rule.js';
-import { subjectsUnder } from '../core/rules/subjects.js';
+import { subjectsOfSkill, subjectsUnder } from '../core/rules/subjects.js';
+import { listSkill } from '../core/views/listing.js';
 import { StatusChanged } from '../protocol/library.js';
 import { rulePageUri } from './rule-pages.js';
 import type { Session } from './session.js';
 import { uriOf } from './uris.js';
 
 const subjectsIn = defineQuery(subjectsUnder);
+
+function* index(library: Library): Generator<unknown> {
+  for (const opened of library.openedFolders) {
+    yield* walkInSteps(library, opened);
+    for (const skill of foundUnder(library, opened).skills) yield subjectsOfSkill(library, skill);
+    for (const skill of foundUnder(library, opened).skills) yield listSkill(library, skill);
+  }
+}
 
 /** How long to work before letting an edit or a request in. */
 const SLICE_MS = 4;
@@ -27,7 +37,9 @@ export class Diagnostics {
   private subjects = new Set<string>();
   private readonly open = new Set<string>();
   private areSubjectsStale = false;
-  private isIndexed = false;
+  /** The rest of the first walk of the workspace. */
+  private indexing: Iterator<unknown> | undefined;
+  private readonly onIndexed: (() => void)[] = [];
   private readonly urgent = new Set<string>();
   private readonly waiting = new Set<string>();
   /** For each file, the findings in it by the file whose check made them. */
@@ -41,9 +53,14 @@ export class Diagnostics {
   startOver(): void {
     for (const path of [...this.subjects, ...this.open]) this.waiting.add(path);
     this.areSubjectsStale = true;
-    this.isIndexed = false;
-    // The editor sends its open files just after it connects, and those come first.
-    setTimeout(() => this.schedule(), 30);
+    this.indexing = index(this.session.library);
+    this.setBusy(true);
+    this.schedule();
+  }
+
+  /** A request that needs every skill waits for this, so that it does not hold up edits by walking the workspace itself. */
+  whenIndexed(): Promise<void> {
+    return this.indexing ? new Promise((resolve) => this.onIndexed.push(resolve)) : Promise.resolve();
   }
 
   markStale(query: object, key: string): void {
@@ -71,23 +88,25 @@ export class Diagnostics {
     this.isScheduled = true;
     setImmediate(() => {
       this.isScheduled = false;
-      this.work();
+      if (this.work()) this.schedule();
     });
   }
 
-  private work(): void {
+  /** Does one slice of the work, and says whether any is left. */
+  work(): boolean {
+    const deadline = performance.now() + SLICE_MS;
     if (this.urgent.size > 0) {
       for (const path of this.urgent) {
-        this.check(path, this.isIndexed);
-        if (this.isIndexed) this.waiting.delete(path);
-        else this.waiting.add(path);
+        this.check(path, !this.indexing);
+        if (this.indexing) this.waiting.add(path);
+        else this.waiting.delete(path);
       }
       this.urgent.clear();
-    } else if (this.areSubjectsStale) {
-      if (!this.isIndexed && !this.isBusy) this.setBusy(true);
-      else this.findSubjects();
-    } else {
-      const deadline = performance.now() + SLICE_MS;
+    } else if (this.indexing) {
+      while (this.indexing && performance.now() < deadline) if (this.indexing.next().done) this.indexing = undefined;
+      if (!this.indexing) for (const resolve of this.onIndexed.splice(0)) resolve();
+    } else if (this.areSubjectsStale) this.findSubjects();
+    else {
       for (const path of this.waiting) {
         this.waiting.delete(path);
         this.check(path, true);
@@ -95,8 +114,8 @@ export class Diagnostics {
       }
     }
     const hasWork = this.areSubjectsStale || this.waiting.size > 0;
-    if (hasWork) this.schedule();
     if (!hasWork || this.waiting.size > 200) this.setBusy(hasWork);
+    return hasWork;
   }
 
   private findSubjects(): void {
@@ -107,7 +126,6 @@ export class Diagnostics {
     for (const path of this.subjects) if (!before.has(path)) this.waiting.add(path);
     for (const path of before) if (!this.subjects.has(path)) this.waiting.add(path);
     this.areSubjectsStale = false;
-    this.isIndexed = true;
   }
 
   private isChecked(path: string): boolean {

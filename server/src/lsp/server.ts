@@ -49,8 +49,12 @@ export function startServer(): void {
     },
   };
   const diagnostics = new Diagnostics(session);
-  const notifyListing = soon(() => connection.sendNotification(ListingChanged, null));
-  const notifyFiles = soon(() => connection.sendNotification(FilesChanged, null));
+  let isListingStale = false;
+  const notifyViews = afterPause(() => {
+    if (isListingStale) connection.sendNotification(ListingChanged, null);
+    isListingStale = false;
+    connection.sendNotification(FilesChanged, null);
+  });
   const isWatched = () => clientCapabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration === true;
 
   function openWorkspace(openedFolders: string[]): Workspace {
@@ -59,7 +63,7 @@ export function startServer(): void {
       machine,
       openedFolders,
       onStale(query, key) {
-        if (query === workspaceListing.query) notifyListing();
+        if (query === workspaceListing.query) isListingStale = true;
         else diagnostics.markStale(query, key);
       },
     });
@@ -69,7 +73,7 @@ export function startServer(): void {
 
   function changed(): void {
     diagnostics.schedule();
-    notifyFiles();
+    notifyViews();
   }
 
   function applyEvents(events: readonly FileEvent[]): void {
@@ -119,7 +123,8 @@ export function startServer(): void {
           ...pathsOf(added),
         ]);
         diagnostics.startOver();
-        notifyListing();
+        isListingStale = true;
+        notifyViews();
       });
     }
     diagnostics.startOver();
@@ -143,7 +148,7 @@ export function startServer(): void {
     }),
   );
 
-  registerViews(session);
+  registerViews(session, diagnostics);
   registerCodeActions(session, diagnostics);
   registerFeatures(session);
   registerActivation(session);
@@ -162,15 +167,11 @@ function pathsOf(folders: readonly Pick<WorkspaceFolder, 'uri'>[]): string[] {
   return folders.flatMap(({ uri }) => pathOf(uri) ?? []);
 }
 
-/** Gathers a burst of calls into one, a moment after the first. */
-function soon(action: () => void): () => void {
-  let isPending = false;
+/** Gathers a burst of calls, such as keystrokes, into one after it. */
+function afterPause(action: () => void): () => void {
+  let timer: NodeJS.Timeout | undefined;
   return () => {
-    if (isPending) return;
-    isPending = true;
-    setTimeout(() => {
-      isPending = false;
-      action();
-    }, 150);
+    clearTimeout(timer);
+    timer = setTimeout(action, 150);
   };
 }

@@ -15,11 +15,15 @@ import {
   PreviewRequest,
   ResourcesRequest,
 } from '../protocol/library.js';
+import type { Diagnostics } from './diagnostics.js';
 import { answer, type Session } from './session.js';
 
-export function registerViews(session: Session): void {
+export function registerViews(session: Session, diagnostics: Diagnostics): void {
   const { connection } = session;
-  connection.onRequest(ListingRequest, () => workspaceListing(session.library, ''));
+  connection.onRequest(ListingRequest, async () => {
+    await diagnostics.whenIndexed();
+    return workspaceListing(session.library, '');
+  });
   connection.onRequest(HostsRequest, () => hosts.map(summariseHost));
   connection.onRequest(ResourcesRequest, ({ skill }) => resourcesOf(session.library, skill));
   connection.onRequest(OwnerRequest, ({ path }) => {

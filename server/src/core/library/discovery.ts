@@ -20,8 +20,13 @@ const NOTHING: Found = { skills: [], others: [] };
 export const skillFileNameIn = defineQuery(
   (library, folder) => {
     const entries = library.files.list(folder);
-    if (entries?.has('SKILL.md')) return entries.get('SKILL.md')?.kind === 'folder' ? undefined : 'SKILL.md';
-    for (const [name, { kind }] of entries ?? []) {
+    // A folder that cannot be opened, where a skill belongs, is reported as an unreadable skill.
+    if (!entries)
+      return isInSkillsFolder(folder) && library.files.read(child(folder, 'SKILL.md')).problem === 'unreadable'
+        ? 'SKILL.md'
+        : undefined;
+    if (entries.has('SKILL.md')) return entries.get('SKILL.md')?.kind === 'folder' ? undefined : 'SKILL.md';
+    for (const [name, { kind }] of entries) {
       const isMiscased = kind === 'file' && name.length === 8 && name.toLowerCase() === 'skill.md';
       if (isMiscased && isMeantAsSkill(library, folder, name)) return name;
     }
@@ -30,9 +35,13 @@ export const skillFileNameIn = defineQuery(
   { equals: Object.is },
 );
 
+function isInSkillsFolder(folder: string): boolean {
+  return basename(dirname(folder)) === 'skills';
+}
+
 /** A page of documentation may be called skill.md too. */
 function isMeantAsSkill(library: Library, folder: string, name: string): boolean {
-  if (basename(dirname(folder)) === 'skills') return true;
+  if (isInSkillsFolder(folder)) return true;
   const start = library.files.read(child(folder, name)).text.slice(0, 4000);
   return /^\s*---/.test(start) && /^name:/m.test(start) && /^description:/m.test(start);
 }
@@ -58,6 +67,16 @@ export const foundUnder = defineQuery(
   },
   { equals: (a, b) => sameItems(a.skills, b.skills) && sameItems(a.others, b.others) },
 );
+
+/** Does the work of `foundUnder` a folder at a time, yielding each folder when it is done, so a server can answer in between. */
+export function* walkInSteps(library: Library, folder: string): Generator<string> {
+  for (const [name, { kind, isLink }] of library.files.list(folder) ?? []) {
+    if (kind !== 'folder') continue;
+    for (const below of foldersToEnter(library, child(folder, name), isLink)) yield* walkInSteps(library, below);
+  }
+  foundUnder(library, folder);
+  yield folder;
+}
 
 function foldersToEnter(library: Library, folder: string, isLink: boolean): string[] {
   if (isLink && !leadsToSkills(library, folder)) return [];

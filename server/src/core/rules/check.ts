@@ -37,13 +37,15 @@ export function runRules(library: Library, path: string, chosen: readonly Rule[]
   const levels = configOf(library, dirname(path)).rules;
   const findings: Finding[] = [];
   let running = { id: '', level: undefined as Severity | undefined, severity: 'error' as Severity };
+  let text: string | undefined;
   const context: RuleContext = {
     library,
     path,
     ruleIds,
     // Read on demand, so that a set-wide rule that never looks at the text does not depend on it.
     get text() {
-      return library.files.read(path).text;
+      text ??= library.files.read(path).text;
+      return text;
     },
     report(report) {
       const finding = toFinding(

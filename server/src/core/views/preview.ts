@@ -7,6 +7,7 @@ import { type Location, locationOf } from '../library/locations.js';
 import { offer } from '../library/offer.js';
 import type { SkillSet } from '../library/selection.js';
 import { skillAt } from '../library/skills.js';
+import { hostContextAt } from '../library/targets.js';
 import { basename } from '../paths.js';
 import { type HostSummary, type ShownVerdict, showVerdict, summariseHost } from './compatibility.js';
 import type { TokenCounter } from './tokens.js';
@@ -14,6 +15,8 @@ import type { TokenCounter } from './tokens.js';
 export interface Preview {
   readonly label: string;
   readonly host: HostSummary;
+  /** The host's options as they apply here. */
+  readonly options: Readonly<Record<string, unknown>>;
   readonly failure?: string;
   readonly catalog: string;
   readonly tools: readonly Tool[];
@@ -87,6 +90,7 @@ export function preview(library: Library, set: SkillSet, countTokens: TokenCount
   return {
     label: set.label,
     host: summariseHost(set.host),
+    options: hostContextAt(library, set.host, set.workingFolder, set.options).options,
     failure,
     catalog,
     tools,
