@@ -1,0 +1,93 @@
+// Whole processes, interleaved so that a slow moment of the machine hits every tool alike.
+import { spawnSync } from 'node:child_process';
+import { cpSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { fromNpm, fromPyPi } from '../scripts/tools.mjs';
+import { median, ms, printTable } from './figures.js';
+
+interface Contender {
+  readonly name: string;
+  readonly command: readonly [string, ...string[]];
+  readonly cwd?: string;
+}
+
+const node = process.execPath;
+const skillglass: Contender = {
+  name: 'skillglass check',
+  command: [node, resolve('dist/cli.js'), 'check', '--format', 'json'],
+};
+const floor: Contender = { name: 'Node, reading the same files', command: [node, resolve('bench/floor.cjs')] };
+const bareNode: Contender = { name: 'Node, doing nothing', command: [node, '-e', ''] };
+
+function installPeers(): Contender[] {
+  const python = fromPyPi('peers', ['agnix==0.59.3', 'skillsaw==0.22.0']);
+  const skillCheck = join(fromNpm('skill-check', ['skill-check@1.2.0']), 'node_modules/skill-check/bin/skill-check.js');
+  return [
+    { name: 'agnix 0.59.3', command: [join(python, 'bin/agnix'), '--format', 'json', '.'] },
+    { name: 'skill-check 1.2.0', command: [node, skillCheck, 'check', '.', '--no-security-scan', '--format', 'json'] },
+    {
+      name: 'skillsaw 0.22.0',
+      command: [join(python, 'bin/skillsaw'), 'lint', '--no-custom-rules', '--format', 'json', '.'],
+    },
+  ];
+}
+
+function measure({ name, command, cwd }: Contender, folder: string, scratch: string) {
+  const report = join(scratch, 'time.txt');
+  const start = performance.now();
+  const { status, error, stderr } = spawnSync('/usr/bin/time', ['-q', '-o', report, '-f', '%M', ...command], {
+    cwd: cwd ?? folder,
+    env: { PATH: process.env.PATH, HOME: join(scratch, 'home'), DO_NOT_TRACK: '1' },
+    stdio: ['ignore', 'ignore', 'pipe'],
+    maxBuffer: 1 << 28,
+  });
+  const time = performance.now() - start;
+  // Exit code 1 means findings. Anything else would be the time of a crash.
+  if (error || (status !== 0 && status !== 1))
+    throw new Error(`${name} failed: ${error ?? stderr.toString().slice(-500)}`);
+  return { time, mebibytes: Number(readFileSync(report, 'utf8')) / 1024 };
+}
+
+function compare(
+  title: string,
+  folder: string,
+  contenders: readonly Contender[],
+  rounds: number,
+  scratch: string,
+): void {
+  // The first round warms the disk cache and is not counted.
+  const [, ...counted] = Array.from({ length: rounds + 1 }, () =>
+    contenders.map((contender) => measure(contender, folder, scratch)),
+  );
+  const medianOf = (index: number, key: 'time' | 'mebibytes') =>
+    median(counted.flatMap((round) => round[index]?.[key] ?? []));
+  const rows = contenders.map(({ name }, index) => [
+    name,
+    ms(medianOf(index, 'time')),
+    (medianOf(0, 'time') / medianOf(index, 'time')).toFixed(2),
+    `${Math.round(medianOf(index, 'mebibytes'))} MiB`,
+  ]);
+  printTable(`${title} (median of ${rounds})`, ['Program', 'Time', 'First row ÷ this', 'Peak memory'], rows);
+}
+
+export function benchCommandLine(corpus: string, tenfold: string, scratch: string): void {
+  const peers = installPeers();
+  const collection = join(corpus, 'github+awesome-copilot/skills');
+  const oneSkill = { ...skillglass, command: [...skillglass.command, 'git-commit'] } as const;
+  const alone = join(scratch, 'alone/git-commit');
+  cpSync(join(collection, 'git-commit'), alone, { recursive: true });
+  compare('One skill alone', alone, [skillglass, bareNode], 41, scratch);
+  compare('One skill, checked against its 400 neighbours', collection, [oneSkill, bareNode], 41, scratch);
+  compare("awesome-copilot's skills", collection, [skillglass, ...peers, floor], 7, scratch);
+  compare('The whole corpus', corpus, [skillglass, ...peers, floor], 3, scratch);
+  compare(
+    'Ten times the corpus',
+    corpus,
+    [
+      { ...skillglass, name: 'Ten times', cwd: tenfold },
+      { ...skillglass, name: 'Once' },
+    ],
+    3,
+    scratch,
+  );
+}

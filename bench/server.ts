@@ -1,0 +1,153 @@
+// What an author feels while typing, measured from the editor's side of the pipe.
+import { spawnSync } from 'node:child_process';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { uriOf } from '../server/src/lsp/uris.js';
+import { type EditorSession, startSession } from './editor-session.js';
+import { median, ms, percentile, printTable } from './figures.js';
+
+const COLLECTION = 'github+awesome-copilot/skills';
+
+const DESCRIPTION = { line: 2, character: 20 };
+const BODY = { line: 6, character: 0 };
+const LINK = { line: 4, character: 30 };
+
+/** A skill of the corpus's median size, 7 KB, or a larger one, made of real skills' bodies. */
+function writeSubject(root: string, name: string, bytes: number, corpus: string): string {
+  const bodies = readdirSync(join(corpus, COLLECTION))
+    .slice(0, 120)
+    .map((skill) => readFileSync(join(corpus, COLLECTION, skill, 'SKILL.md'), 'utf8').replace(/^---[\s\S]*?\n---/, ''));
+  const header = `---\nname: ${name}\ndescription: Drafts release notes from merged changes. Use when a version is about to ship.\n---\n`;
+  mkdirSync(join(root, name, 'references'), { recursive: true });
+  writeFileSync(join(root, name, 'references/style.md'), '# Style\n');
+  writeFileSync(
+    join(root, name, 'SKILL.md'),
+    `${header}Read [the style](references/style.md).\n\nx\n${bodies.join('').slice(0, bytes)}\n`,
+  );
+  return join(root, name, 'SKILL.md');
+}
+
+async function timesOf(rounds: number, action: (round: number) => Promise<unknown>): Promise<number[]> {
+  const times: number[] = [];
+  for (let round = 0; round < rounds; round++) {
+    const start = performance.now();
+    await action(round);
+    times.push(performance.now() - start);
+    // Faster than anyone types.
+    await sleep(20);
+  }
+  return times;
+}
+
+const letter = (round: number) => String.fromCharCode(97 + (round % 26));
+
+async function benchWorkspace(
+  title: string,
+  folder: string,
+  root: string,
+  corpus: string,
+  home: string,
+): Promise<EditorSession> {
+  const typical = writeSubject(root, 'typical-subject', 7000, corpus);
+  const large = writeSubject(root, 'large-subject', 300_000, corpus);
+  const start = performance.now();
+  const session = await startSession(folder, home);
+  const indexed = session.idle();
+  await session.open(typical);
+  const first = performance.now() - start;
+  const whileIndexing = await timesOf(20, (round) => session.replace(typical, BODY, 1, letter(round)));
+  await indexed;
+  const whole = performance.now() - start;
+  await session.open(large);
+
+  const ask = (method: string, position: object) => () =>
+    session.connection.sendRequest(`textDocument/${method}`, { textDocument: { uri: uriOf(typical) }, position });
+  const series: [string, number[]][] = [
+    ['Edit, just after start', whileIndexing],
+    ['Edit in the body', await timesOf(200, (round) => session.replace(typical, BODY, 1, letter(round)))],
+    ['Edit in the description', await timesOf(200, (round) => session.replace(typical, DESCRIPTION, 1, letter(round)))],
+    ['Edit in a 300 KB SKILL.md', await timesOf(100, (round) => session.replace(large, BODY, 1, letter(round)))],
+    ['Completion', await timesOf(100, ask('completion', LINK))],
+    ['Hover', await timesOf(100, ask('hover', LINK))],
+    ['Definition', await timesOf(100, ask('definition', LINK))],
+  ];
+  printTable(
+    title,
+    ['Work', 'Median', 'p95'],
+    [
+      ['Start to first diagnostics (once)', ms(first), ''],
+      ['Start to all files checked (once)', ms(whole), ''],
+      ...series.map(([name, times]) => [name, ms(median(times)), ms(percentile(times, 0.95))]),
+    ],
+  );
+  await session.close(large);
+  return session;
+}
+
+/** Many edits, then a branch switch; afterwards the server must agree with a fresh check. */
+async function benchEndurance(session: EditorSession, folder: string, root: string, home: string): Promise<void> {
+  const typical = join(root, 'typical-subject/SKILL.md');
+  const rows = [['Before', `${Math.round(session.mebibytes())} MiB`]];
+  for (let edit = 1; edit <= 10_000; edit++) {
+    await session.replace(typical, edit % 10 === 0 ? DESCRIPTION : BODY, 1, letter(edit));
+    if (edit % 2500 === 0)
+      rows.push([`After ${edit.toLocaleString('en')} edits`, `${Math.round(session.mebibytes())} MiB`]);
+  }
+  await session.close(typical);
+
+  const skills = readdirSync(folder).flatMap((copy) =>
+    readdirSync(join(folder, copy, COLLECTION)).map((name) => join(folder, copy, COLLECTION, name, 'SKILL.md')),
+  );
+  const changes = skills.slice(0, 1000).map((path, index) => {
+    const text = readFileSync(path, 'utf8');
+    rmSync(path);
+    if (index % 5 > 0)
+      writeFileSync(
+        path,
+        index % 2 ? text.replace(/^name: /m, 'name: old-') : `${text}\nRead [the notes](notes.md).\n`,
+      );
+    return { uri: uriOf(path), type: index % 5 > 0 ? 2 : 3 };
+  });
+  const start = performance.now();
+  const idle = session.idle();
+  await session.connection.sendNotification('workspace/didChangeWatchedFiles', { changes });
+  await idle;
+  rows.push([
+    `After 1,000 files changed, rechecked in ${ms(performance.now() - start)}`,
+    `${Math.round(session.mebibytes())} MiB`,
+  ]);
+
+  const { stdout } = spawnSync(process.execPath, [resolve('dist/cli.js'), 'check', '--format', 'json'], {
+    cwd: folder,
+    env: { HOME: home },
+    maxBuffer: 1 << 30,
+  });
+  const { diagnostics } = JSON.parse(stdout.toString()) as { diagnostics: Record<string, string>[] };
+  const fresh = diagnostics.map(({ file, line, rule, message }) => `${folder}/${file}:${line} ${rule} ${message}`);
+  if (!isDeepStrictEqual(session.findings().sort(), fresh.sort()))
+    throw new Error("The server's findings differ from a fresh check's.");
+  printTable(
+    `Endurance (all ${fresh.length.toLocaleString('en')} findings equal a fresh check's)`,
+    ['Moment', 'Resident memory'],
+    rows,
+  );
+}
+
+/** It changes files in `tenfold`. */
+export async function benchServer(corpus: string, tenfold: string, scratch: string): Promise<void> {
+  const home = join(scratch, 'home');
+  const small = join(scratch, 'small');
+  for (const name of readdirSync(join(corpus, COLLECTION)).slice(0, 120))
+    cpSync(join(corpus, COLLECTION, name), join(small, 'skills', name), { recursive: true });
+  (await benchWorkspace('The server with 120 skills', small, join(small, 'skills'), corpus, home)).stop();
+
+  const root = join(tenfold, 'copy-9', COLLECTION);
+  const session = await benchWorkspace('The server with 12,150 skills', tenfold, root, corpus, home);
+  try {
+    await benchEndurance(session, tenfold, root, home);
+  } finally {
+    session.stop();
+  }
+}
