@@ -71,6 +71,10 @@ export interface PresentContext extends HostContext {
   readonly workingFolder: string;
   /** The instructions of the selected bundles, parent before child. */
   readonly bundleInstructions: readonly string[];
+  /** When a bundle is selected: the names of the skills in its root that were not selected. */
+  readonly outsideBundles?: readonly string[];
+  /** The skills that lost a collision, in the order of loading. */
+  readonly shadowed?: readonly LoadedSkill[];
 }
 
 export type Reading = LoadedSkill | RefusedSkill;
@@ -123,6 +127,8 @@ export type Cause =
   | 'angle-brackets'
   | 'empty-body'
   | 'contents'
+  /** The host's own options leave the skill out, as the user meant them to. */
+  | 'filtered-out'
   | 'misread';
 
 export interface Reason {
@@ -155,6 +161,8 @@ export interface HostView {
   call(call: ToolCall): ToolOutcome;
   /** What the model gets when the user names the skill, as in `/name args`. Absent where users cannot. */
   invoke?(skill: LoadedSkill, argumentText: string): string;
+  /** The names that the host records as activated after these activations, in its order. Absent where it keeps none. */
+  activatedAfter?(activations: readonly LoadedSkill[]): string[];
 }
 
 export interface CatalogEntry {

@@ -1,16 +1,28 @@
 // The specification's text, with the reference catalog and the activation tool that its guide for clients suggests.
 import { parseHeader } from '../documents/header.js';
-import { scalarAt, toValue } from '../documents/yaml-tree.js';
-import type { Host } from './host.js';
-import { entryFor, toolOfStrings, xmlEscaper } from './parts/catalog.js';
+import { nodeAt, toValue, type YamlNode } from '../documents/yaml-tree.js';
+import type { Host, HostContext, LoadedSkill, Reason, SkillFile, Tool } from './host.js';
+import { entryFor, xmlEscaper } from './parts/catalog.js';
+import { allOf, NOT_UTF8, whyInvalidName, whyNotFolderName, whyNotText, whyTooLong } from './parts/fields.js';
 import { skipped, whyNoHeader } from './parts/header-block.js';
+import { listFiles } from './parts/resources.js';
+import { whyNotStrictYaml } from './parts/strict-yaml.js';
 
 const escapeXml = xmlEscaper(`&<>"'`, '&#x27;');
+
+const PROSE = {
+  tool: 'Loads the full instructions of a skill. When a task matches the description of one of the available skills, call this with its name before you do anything else.',
+  parameter: 'The name of the skill to load.',
+  paths: 'Paths in these instructions start from that folder.',
+  unknown: 'No skill has that name. The names are: ',
+};
+const MOST_LISTED_FILES = 100;
 
 export const spec: Host = {
   id: 'spec',
   title: 'Specification',
   version: 'skills-ref 0.1.1',
+  unproven: 'The tool and its result follow the guide for clients; the reference library has neither.',
   keys: ['name', 'description', 'license', 'compatibility', 'metadata', 'allowed-tools'],
   discovery: {
     folders: [],
@@ -24,46 +36,81 @@ export const spec: Host = {
   },
   collision: 'first',
 
-  read(file) {
+  read(file, context) {
+    if (file.problem) return skipped(file, NOT_UTF8);
     const header = parseHeader(file.text);
-    if (!header?.closer) return skipped(file, whyNoHeader(file.text));
-    const [name, description] = ['name', 'description'].map((key) => scalarAt(header.root, key)?.text.trim());
-    if (!name || !description) {
-      const key = name ? 'description' : 'name';
-      return skipped(file, { cause: 'missing-field', key, message: `it has no ${key}` });
-    }
-    const fields = toValue(header.root) as Record<string, unknown>;
+    if (!header?.closer || header.opener.start > 0) return skipped(file, whyNoHeader(file.text));
+    const invalid = whyNotStrictYaml(header);
+    if (invalid) return skipped(file, invalid);
+    const [name, description, compatibility] = ['name', 'description', 'compatibility'].map((key) =>
+      textOrValue(nodeAt(header.root, key)),
+    );
+    const faults = allOf(
+      whyNotText('name', name) ?? whyBadName(String(name).normalize('NFKC'), file, context),
+      whyNotText('description', description) ?? whyTooLong('description', String(description), 1024),
+      compatibility !== undefined &&
+        (whyNotText('compatibility', compatibility) ?? whyTooLong('compatibility', String(compatibility), 500)),
+    );
+    if (faults.length > 0) return skipped(file, ...faults);
     return {
       outcome: 'loaded',
       file,
-      name,
-      description,
+      name: String(name),
+      description: String(description),
       body: file.text.slice(header.bodyStart).trim(),
-      fields,
+      fields: toValue(header.root) as Record<string, unknown>,
       reasons: [],
     };
   },
 
-  present(skills) {
+  present(skills, context) {
     const entries = skills.map((skill) => {
       const fields = `<name>\n${escapeXml(skill.name)}\n</name>\n<description>\n${escapeXml(skill.description)}\n</description>`;
       return entryFor(skill, `<skill>\n${fields}\n<location>\n${skill.file.path}\n</location>\n</skill>`);
     });
-    const tool = toolOfStrings('activate_skill', 'Loads the instructions of a skill.', { name: 'The skill to load.' });
+    const names = skills.map(({ name }) => name);
+    const properties = { name: { type: 'string', description: PROSE.parameter, enum: names } };
+    const tool: Tool = {
+      name: 'activate_skill',
+      description: PROSE.tool,
+      parameters: { type: 'object', properties, required: ['name'] },
+    };
+    const lines = ['<available_skills>', ...entries.map(({ text }) => text), '</available_skills>'];
     return {
-      catalog: ['<available_skills>', ...entries.map(({ text }) => text), '</available_skills>'].join('\n'),
+      catalog: skills.length > 0 ? lines.join('\n') : '',
       catalogRole: 'system',
-      restated: [tool.description],
+      restated: Object.values(PROSE),
       entries,
-      tools: [tool],
+      tools: skills.length > 0 ? [tool] : [],
       notes: [],
       activationCall: ({ name }) => ({ name: tool.name, input: { name } }),
       call({ input }) {
         const skill = skills.find(({ name }) => name === input.name);
-        if (!skill) return { text: 'No skill has that name.', isError: true };
-        const text = `<skill_content name="${skill.name}">\n${skill.body}\n</skill_content>`;
-        return { text, effect: { kind: 'activate', skill } };
+        if (!skill) return { text: PROSE.unknown + names.join(', '), isError: true };
+        return { text: activationResult(skill, context), effect: { kind: 'activate', skill } };
       },
     };
   },
 };
+
+/** The specification fixes no YAML version, so `123` and `yes` count as the text that they are written as. */
+function textOrValue(node: YamlNode | undefined): unknown {
+  return node?.kind === 'scalar' ? node.text.trim() : toValue(node);
+}
+
+function whyBadName(name: string, file: SkillFile, { files }: HostContext): Reason | undefined {
+  const mismatch = whyNotFolderName(name, file, 'NFKC');
+  // A clone's folder has whatever name its user gave it.
+  return whyInvalidName(name, 'unicode') ?? (mismatch && files.list(file.folder)?.has('.git') ? undefined : mismatch);
+}
+
+function activationResult({ name, body, file }: LoadedSkill, { files }: HostContext): string {
+  const paths = listFiles(files, file.folder, { hasDotFiles: false }).filter(
+    (path) => `${file.folder}/${path}` !== file.path && !path.startsWith('evals/'),
+  );
+  const listed = paths.slice(0, MOST_LISTED_FILES).map((path) => `  <file>${escapeXml(path)}</file>`);
+  if (paths.length > listed.length) listed.push(`  <!-- ${paths.length - listed.length} more -->`);
+  const resources = listed.length > 0 ? ['', '<skill_resources>', ...listed, '</skill_resources>'] : [];
+  const place = [`Skill directory: ${file.folder}`, PROSE.paths];
+  return [`<skill_content name="${escapeXml(name)}">`, body, '', ...place, ...resources, '</skill_content>'].join('\n');
+}

@@ -1,6 +1,6 @@
 // Compares what a host reads with what the author wrote.
 import type { Header } from '../documents/header.js';
-import { entryOf, scalarAt } from '../documents/yaml-tree.js';
+import { entryOf, scalarAt, type YamlScalar } from '../documents/yaml-tree.js';
 import type { Span } from '../text.js';
 import { quote } from '../wording.js';
 import type { Host, HostContext, LoadedSkill, Reading, Reason, SkillFile } from './host.js';
@@ -31,13 +31,34 @@ export function judge(host: Host, file: SkillFile, header: Header | undefined, c
 
 /** Changes that the host did not explain itself. White space alone is no change in meaning. */
 function differences(reading: LoadedSkill, header: Header | undefined): Reason[] {
-  const squash = (text: string) => text.trim().replace(/\s+/g, ' ');
-  return (['name', 'description'] as const).flatMap((key) => {
-    const written = scalarAt(header?.root, key)?.text;
+  return (['name', 'description'] as const).flatMap((key): Reason | [] => {
+    const written = scalarAt(header?.root, key);
     const isExplained = reading.reasons.some((reason) => reason.key === key || reason.key === undefined);
-    if (written === undefined || isExplained || squash(written) === squash(reading[key])) return [];
-    return { cause: 'misread', key, message: `the ${key} is read as ${quote(reading[key])}` };
+    if (!written || isExplained) return [];
+    const read = squash(reading[key]);
+    const lost = key === 'description' ? textTakenForComment(reading.file.text, written) : '';
+    if (read === squash(written.text + lost)) return [];
+    if (read === squash(written.text)) {
+      return {
+        cause: 'comment-in-value',
+        key,
+        message: `the ${key} ends where ${quote(lost.trim())} starts a comment`,
+      };
+    }
+    const cause = header?.errors.length ? 'invalid-yaml' : 'misread';
+    return { cause, key, message: `the ${key} is read as ${quote(reading[key])}` };
   });
+}
+
+function squash(text: string): string {
+  return text.trim().replace(/\s+/g, ' ');
+}
+
+/** As in `Adds #tags`. With a space after the `#`, a comment was probably meant. */
+function textTakenForComment(text: string, { style, span }: YamlScalar): string {
+  const comment = /[ \t]+#[^\s#].*/y;
+  comment.lastIndex = span.end;
+  return (style === 'plain' && comment.exec(text)?.[0]) || '';
 }
 
 function spanOf({ key }: Reason, header: Header | undefined): Span {

@@ -3,9 +3,10 @@ import type { Files } from '../files.js';
 import type { HostView, LoadedSkill } from '../hosts/host.js';
 import type { Judgement } from '../hosts/verdict.js';
 import { bundleAt } from './bundles.js';
+import { embeddingOf } from './embedded.js';
 import type { Library } from './library.js';
 import type { SkillSet } from './selection.js';
-import { nameOf } from './skills.js';
+import { nameOf, skillsIn } from './skills.js';
 import { hostContextAt, judgeSkill } from './targets.js';
 
 export interface Offer {
@@ -22,7 +23,9 @@ export interface Offer {
 /** `files` is what the host's tools and resource lists may see. */
 export function offer(library: Library, set: SkillSet, files: Files = library.files): Offer {
   const { host, workingFolder } = set;
-  const context = { ...hostContextAt(library, host, workingFolder, set.options), files };
+  const embedding = set.skills[0] === undefined ? undefined : embeddingOf(library, set.skills[0]);
+  const options = { ...(embedding?.set as { options?: object } | undefined)?.options, ...set.options };
+  const context = { ...hostContextAt(library, host, workingFolder, options), files };
   const judgements = new Map(set.skills.map((path) => [path, judgeSkill(library, host, path, context)]));
   const loaded = [...judgements.values()].flatMap(({ reading }) => (reading.outcome === 'loaded' ? reading : []));
 
@@ -39,10 +42,24 @@ export function offer(library: Library, set: SkillSet, files: Files = library.fi
   }
 
   const bundleInstructions = set.bundles.flatMap((path) => bundleAt(library, path).instruction || []);
-  const view = host.present([...winners.values()], { ...context, workingFolder, bundleInstructions });
+  const view = host.present([...winners.values()], {
+    ...context,
+    workingFolder,
+    bundleInstructions,
+    outsideBundles: host.readsBundles ? namesOutsideBundles(library, set) : undefined,
+    shadowed: loaded.filter(({ file }) => shadowed.has(file.path)),
+  });
   const fatal = [...judgements].find(([, { verdict }]) => verdict === 'fatal');
   const failure =
     fatal &&
     `${host.title} loads none of these skills, because of "${nameOf(library, fatal[0])}": ${fatal[1].reasons[0]?.message}.`;
   return { set, judgements, shadowed, failure: failure ?? view.failure, view };
+}
+
+function namesOutsideBundles(library: Library, { bundles, skills }: SkillSet): string[] | undefined {
+  if (bundles.length === 0) return undefined;
+  const selected = new Set(skills);
+  const roots = new Set(bundles.map((path) => bundleAt(library, path).root));
+  const others = [...roots].flatMap((root) => skillsIn(library, root)).filter((path) => !selected.has(path));
+  return others.map((path) => nameOf(library, path));
 }

@@ -1,3 +1,7 @@
 import type { Host } from '../host.js';
+import { agentscope } from './agentscope.js';
+import { kestra } from './kestra.js';
+import { strandsPy, strandsTs } from './strands.js';
+import { upsonic } from './upsonic.js';
 
-export const frameworks: readonly Host[] = [];
+export const frameworks: readonly Host[] = [strandsPy, strandsTs, upsonic, agentscope, kestra];

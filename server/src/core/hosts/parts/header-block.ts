@@ -36,3 +36,12 @@ export function whyNoHeader(text: string): Reason {
 export function skipped(file: SkillFile, ...reasons: Reason[]): RefusedSkill {
   return { outcome: 'skipped', file, reasons };
 }
+
+/** Why `block`, as `splitAtAnyDashes` cut it from `text`, is not the whole header. Undefined when it is. */
+export function whyEndsEarly(text: string, block: string): Reason | undefined {
+  if (/[\r\n]$/.test(block)) return undefined;
+  if (!/[\r\n]---/.test(text.slice(block.length + 3))) return whyNoHeader(text);
+  const key = [...block.matchAll(/^([\w-]+):/gm)].at(-1)?.[1];
+  const message = `the header ends early, at a "---" inside ${key ? `"${key}"` : 'it'}`;
+  return { cause: 'dashes-in-value', key, message };
+}

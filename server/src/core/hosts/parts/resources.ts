@@ -1,0 +1,35 @@
+// A skill's other files, as hosts list and read them.
+import { entryAt, type Files } from '../../files.js';
+import { child } from '../../paths.js';
+
+export interface Listing {
+  /** 1 for the files directly in the folder. */
+  readonly depth?: number;
+  readonly hasDotFiles: boolean;
+}
+
+/** Sorted paths relative to `folder`. Symlinks are followed, to each folder once. */
+export function listFiles(files: Files, folder: string, { depth = Infinity, hasDotFiles }: Listing): string[] {
+  const found: string[] = [];
+  const linked = new Set<string>();
+  const pending = [{ prefix: '', level: 1 }];
+  for (const { prefix, level } of pending) {
+    for (const [name, { kind, isLink }] of files.list(prefix ? child(folder, prefix.slice(0, -1)) : folder) ?? []) {
+      if (!hasDotFiles && name.startsWith('.')) continue;
+      if (kind === 'file') found.push(prefix + name);
+      if (kind !== 'folder' || level >= depth) continue;
+      const target = isLink ? files.realPath(child(folder, prefix + name)) : undefined;
+      if (target !== undefined && linked.has(target)) continue;
+      if (target !== undefined) linked.add(target);
+      pending.push({ prefix: `${prefix}${name}/`, level: level + 1 });
+    }
+  }
+  return found.sort();
+}
+
+/** As a plain UTF-8 decoder gives it, with any byte order mark. Undefined for a missing or binary file. */
+export function readText(files: Files, path: string): string | undefined {
+  if (entryAt(files, path)?.kind !== 'file') return undefined;
+  const { text, hasBom, problem } = files.read(path);
+  return problem ? undefined : hasBom ? `\ufeff${text}` : text;
+}
