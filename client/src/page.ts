@@ -17,6 +17,8 @@ export interface Page<State> {
   readonly panel: vscode.WebviewPanel;
   /** The page draws the last state given, also after VS Code has unloaded it while it was hidden. */
   show(state: State): void;
+  /** Lets the page load images from `folder` and from the workspace, and returns the folder's address there. */
+  addressOf(folder: vscode.Uri): string;
 }
 
 export function openPage<State, Message>(context: Context, options: PageOptions<Message>): Page<State> {
@@ -33,7 +35,7 @@ export function openPage<State, Message>(context: Context, options: PageOptions<
   const asset = (ending: string) => webview.asWebviewUri(own(`dist/webview-${name}.${ending}`));
   const nonce = randomUUID();
   // With Trusted Types required and no policy allowed, the browser itself refuses `innerHTML` and its like.
-  const policy = `default-src 'none'; img-src data:; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'; base-uri 'none'; require-trusted-types-for 'script'; trusted-types 'none'`;
+  const policy = `default-src 'none'; img-src data: ${webview.cspSource}; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'; base-uri 'none'; require-trusted-types-for 'script'; trusted-types 'none'`;
   webview.html = `<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -61,6 +63,15 @@ export function openPage<State, Message>(context: Context, options: PageOptions<
   });
   return {
     panel,
+    addressOf(folder) {
+      const allowed = webview.options.localResourceRoots ?? [];
+      const wanted = vscode.workspace.getWorkspaceFolder(folder)?.uri ?? folder;
+      // Changing the options reloads the page.
+      if (!allowed.some((root) => root.toString() === wanted.toString())) {
+        webview.options = { ...webview.options, localResourceRoots: [...allowed, wanted] };
+      }
+      return `${webview.asWebviewUri(folder)}/`;
+    },
     show(state) {
       last = { state };
       if (isOpen) webview.postMessage(last);

@@ -1,7 +1,11 @@
 // The page's side of a webview. The extension's side is client/src/page.ts.
 import './base.css';
 
-declare function acquireVsCodeApi(): { postMessage(message: unknown): void };
+declare function acquireVsCodeApi(): {
+ postMessage(message: unknown): void;
+ getState(): object | undefined;
+ setState(state: object): void;
+};
 
 const editor = acquireVsCodeApi();
 
@@ -10,4 +14,17 @@ export function connect<State, Message>(render: (state: State) => void): (messag
   window.addEventListener('message', ({ data }: MessageEvent<{ state: State }>) => render(data.state));
   editor.postMessage('ready');
   return (message) => editor.postMessage({ message });
+}
+
+/** A page's own settings, such as its open tab. They outlast the page being unloaded while it is hidden. */
+export function remembered<Settings extends object>(defaults: Settings, onChange: () => void) {
+  const settings = {
+    value: { ...defaults, ...editor.getState() } as Settings,
+    update(change: Partial<Settings>): void {
+      settings.value = { ...settings.value, ...change };
+      editor.setState(settings.value);
+      onChange();
+    },
+  };
+  return settings;
 }

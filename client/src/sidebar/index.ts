@@ -1,0 +1,83 @@
+import * as vscode from 'vscode';
+import { messageOf, UserError } from '../../../server/src/core/errors.js';
+import { addCommand, type Context } from '../context.js';
+import { corePathOf, openLocation } from '../locations.js';
+import { ownerOf, pickTarget } from '../targets.js';
+import { Badges } from './badges.js';
+import type { Row } from './rows.js';
+import { SkillTree } from './tree.js';
+
+export function registerSidebar(context: Context): void {
+  const tree = new SkillTree(context);
+  const view = vscode.window.createTreeView('skillglass.skills', {
+    treeDataProvider: tree,
+    dragAndDropController: tree,
+    canSelectMany: true,
+    showCollapseAll: true,
+  });
+  const logFailure = (error: unknown) => context.log.warn(`sidebar: ${messageOf(error)}`);
+
+  function setFilter(text: string): void {
+    tree.filter = text;
+    view.message = tree.filter ? `Matching "${tree.filter}"` : undefined;
+  }
+
+  async function activeRow(): Promise<Row | undefined> {
+    const uri = vscode.window.activeTextEditor?.document.uri;
+    const owner = uri && (await ownerOf(context, uri));
+    return owner && tree.find(owner.path, corePathOf(uri) ?? '');
+  }
+
+  async function followActiveFile(): Promise<void> {
+    if (!view.visible || !vscode.workspace.getConfiguration('skillglass').get('sidebar.autoReveal')) return;
+    const row = await activeRow();
+    // A skill that was clicked under a bundle or an agent stays selected there.
+    if (row && view.visible && view.selection[0]?.path !== row.path) await view.reveal(row);
+  }
+
+  async function refreshAges(): Promise<void> {
+    if (view.visible && (await context.listing()).sources.some(({ syncedAt }) => syncedAt)) tree.refresh();
+  }
+
+  const clock = setInterval(() => refreshAges().catch(logFailure), 60_000);
+  context.extension.subscriptions.push(
+    view,
+    new Badges(),
+    { dispose: () => clearInterval(clock) },
+    context.onDidChangeListing(() => tree.refresh()),
+    context.onDidChangeFiles(() => tree.refreshFiles().catch(logFailure)),
+    vscode.window.onDidChangeActiveTextEditor(() => followActiveFile().catch(logFailure)),
+    view.onDidChangeVisibility(() => followActiveFile().catch(logFailure)),
+  );
+
+  addCommand(context, 'filter', async () => {
+    await vscode.commands.executeCommand('skillglass.skills.focus');
+    const before = tree.filter;
+    const text = await vscode.window.showInputBox({
+      value: before,
+      prompt: 'Show the skills and bundles whose name or description holds all of these words.',
+      validateInput(typed) {
+        setFilter(typed);
+        return undefined;
+      },
+    });
+    setFilter(text ?? before);
+  });
+  addCommand(context, 'clearFilter', () => setFilter(''));
+  addCommand(context, 'revealActiveFile', async () => {
+    if (tree.filter) setFilter('');
+    const row = await activeRow();
+    if (!row) throw new UserError('The active file belongs to no skill or bundle in this workspace.');
+    await view.reveal(row, { focus: true });
+  });
+  addCommand(context, 'revealInExplorer', ({ path }: Row) =>
+    vscode.commands.executeCommand('revealInExplorer', vscode.Uri.file(path)),
+  );
+  addCommand(context, 'goTo', async () => {
+    const target = await pickTarget(context, undefined, { kinds: ['skill', 'bundle'], ignoresActiveFile: true });
+    if (!target) return;
+    const { roots, sources } = await context.listing();
+    const skill = [...roots, ...sources].flatMap(({ skills }) => skills).find(({ path }) => path === target.path);
+    await openLocation(skill?.location ?? { file: target.path });
+  });
+}

@@ -1,0 +1,165 @@
+// The sidebar as plain data: which rows there are, and under which. items.ts says how each looks.
+import { child, dirname } from '../../../server/src/core/paths.js';
+import type {
+  ListedAgent,
+  ListedBundle,
+  ListedRoot,
+  ListedSkill,
+  ListedSource,
+  Listing,
+} from '../../../server/src/core/views/listing.js';
+
+/** Where a skill or bundle is kept, which decides what can be done to it. */
+export type Keeping = 'local' | 'remote' | 'embedded';
+
+interface Common {
+  /** The same from one listing to the next, so that a row stays expanded and selected. */
+  readonly id: string;
+  readonly parent: Row | undefined;
+  readonly path: string;
+  readonly name: string;
+}
+
+export type Row = Common &
+  (
+    | { readonly kind: 'root'; readonly root: ListedRoot }
+    | { readonly kind: 'source'; readonly source: ListedSource }
+    | { readonly kind: 'agent'; readonly agent: ListedAgent }
+    | { readonly kind: 'skill'; readonly skill: ListedSkill & { readonly source?: string }; readonly keeping: Keeping }
+    | { readonly kind: 'bundle'; readonly bundle: ListedBundle; readonly keeping: Keeping; readonly isCycle: boolean }
+    | { readonly kind: 'unknown'; readonly isBundle: boolean }
+    | { readonly kind: 'folder'; readonly files: readonly string[] }
+    | { readonly kind: 'file' }
+  );
+
+export type SkillRow = Extract<Row, { kind: 'skill' }>;
+
+/** The rows for one listing and one filter. Children are made when asked for, since bundles can nest without end. */
+export class Rows {
+  readonly top: readonly Row[];
+  private readonly skills = new Map<string, ListedSkill>();
+  private readonly bundles = new Map<string, ListedBundle>();
+  private readonly remote = new Set<string>();
+  private readonly words: readonly string[];
+
+  constructor({ roots, sources, agents }: Listing, filter: string, nameOfRoot: (path: string) => string) {
+    this.words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+    for (const group of [...agents, ...sources, ...roots]) {
+      for (const skill of group.skills) this.skills.set(skill.path, skill);
+      if ('bundles' in group) for (const bundle of group.bundles) this.bundles.set(bundle.path, bundle);
+    }
+    for (const source of sources.filter(({ isRemote }) => isRemote)) {
+      for (const { path } of [...source.skills, ...source.bundles]) this.remote.add(path);
+    }
+    // A filtered tree has ids of its own, so that it opens expanded and leaves the full tree as it was.
+    const place = (kind: string, path: string, name: string) => {
+      return { id: JSON.stringify([this.isFiltered, kind, path, name]), parent: undefined, path, name };
+    };
+    const all: Row[] = [
+      ...roots.map((root): Row => {
+        return { ...place('root', root.path, root.embedded?.label ?? nameOfRoot(root.path)), kind: 'root', root };
+      }),
+      ...sources.map((source): Row => ({ ...place('source', source.location.file, source.name), kind: 'source', source })),
+      ...agents.map((agent): Row => ({ ...place('agent', agent.location.file, agent.name), kind: 'agent', agent })),
+    ];
+    this.top = this.isFiltered ? all.filter((row) => this.childrenOf(row).length > 0) : all;
+  }
+
+  get isFiltered(): boolean {
+    return this.words.length > 0;
+  }
+
+  /** A skill's children are its files, which the listing does not hold: see `fileRows`. */
+  childrenOf(parent: Row): Row[] {
+    switch (parent.kind) {
+      case 'root':
+        return this.contents(parent, parent.root.bundles, parent.root.skills);
+      case 'source':
+        return this.contents(parent, parent.source.bundles, parent.source.skills);
+      case 'agent':
+        return this.contents(parent, [], parent.agent.skills);
+      case 'bundle':
+        return parent.isCycle ? [] : this.members(parent, parent.bundle);
+      case 'folder':
+        return fileRows(parent, parent.files);
+      default:
+        return [];
+    }
+  }
+
+  /** The row of a skill or bundle in its own root or source. */
+  find(path: string): Row | undefined {
+    const holds = ({ skills, bundles }: ListedRoot | ListedSource) =>
+      [...skills, ...bundles].some((listed) => listed.path === path);
+    const group = this.top.find((row) => (row.kind === 'root' ? holds(row.root) : row.kind === 'source' && holds(row.source)));
+    return group && this.childrenOf(group).find((row) => row.path === path);
+  }
+
+  private contents(parent: Row, bundles: readonly ListedBundle[], skills: readonly ListedSkill[]): Row[] {
+    const matches = ({ name, description }: ListedSkill | ListedBundle) => {
+      const text = `${name} ${description}`.toLowerCase();
+      return this.words.every((word) => text.includes(word));
+    };
+    return withDistinctIds([
+      ...bundles.filter(matches).map((bundle) => this.bundleRow(parent, bundle)),
+      ...skills.filter(matches).map((skill) => this.skillRow(parent, skill)),
+    ]);
+  }
+
+  private members(parent: Row, { members }: ListedBundle): Row[] {
+    const rows = members.map(({ name, isBundle, path = '' }): Row => {
+      const [skill, bundle] = [this.skills.get(path), this.bundles.get(path)];
+      if (skill) return this.skillRow(parent, skill);
+      if (bundle) return this.bundleRow(parent, bundle);
+      return { ...below(parent, name), path: parent.path, name, kind: 'unknown', isBundle };
+    });
+    return withDistinctIds(rows);
+  }
+
+  private skillRow(parent: Row, skill: ListedSkill): Row {
+    const { path, name, location } = skill;
+    const keeping = this.remote.has(path) ? 'remote' : location.file === path ? 'local' : 'embedded';
+    return { ...below(parent, path), path, name, kind: 'skill', skill, keeping };
+  }
+
+  private bundleRow(parent: Row, bundle: ListedBundle): Row {
+    const { path, name } = bundle;
+    const isCycle = lineage(parent).some((above) => above.kind === 'bundle' && above.path === path);
+    const keeping = this.remote.has(path) ? 'remote' : 'local';
+    return { ...below(parent, path), path, name, kind: 'bundle', bundle, keeping, isCycle };
+  }
+}
+
+/** `files` are relative to the skill's folder, or to the folder that `parent` stands for. Folders come first. */
+export function fileRows(parent: Row, files: readonly string[]): Row[] {
+  const base = parent.kind === 'skill' ? dirname(parent.path) : parent.path;
+  const place = (name: string) => ({ ...below(parent, name), path: child(base, name), name });
+  const folders = new Map<string, string[]>();
+  const own: Row[] = [];
+  for (const file of files) {
+    const slash = file.indexOf('/');
+    if (slash < 0) own.push({ ...place(file), kind: 'file' });
+    else {
+      const inside = folders.get(file.slice(0, slash)) ?? [];
+      inside.push(file.slice(slash + 1));
+      folders.set(file.slice(0, slash), inside);
+    }
+  }
+  return [...[...folders].map(([name, inside]): Row => ({ ...place(name), kind: 'folder', files: inside })), ...own];
+}
+
+/** The row itself, then each row above it. */
+export function lineage(row: Row): Row[] {
+  const rows = [];
+  for (let at: Row | undefined = row; at; at = at.parent) rows.push(at);
+  return rows;
+}
+
+function below(parent: Row, key: string) {
+  return { id: `${parent.id}\n${key}`, parent };
+}
+
+/** A member may be written twice, and VS Code refuses a tree in which two rows share an id. */
+function withDistinctIds(rows: readonly Row[]): Row[] {
+  return [...new Map(rows.map((row) => [row.id, row])).values()];
+}

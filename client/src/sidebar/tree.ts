@@ -1,0 +1,122 @@
+// Feeds the rows to VS Code and keeps them current.
+import * as vscode from 'vscode';
+import { messageOf } from '../../../server/src/core/errors.js';
+import { basename, isInside } from '../../../server/src/core/paths.js';
+import { ResourcesRequest } from '../../../server/src/protocol/library.js';
+import type { Context } from '../context.js';
+import { shownPath } from '../locations.js';
+import { itemFor, placeOf } from './items.js';
+import { fileRows, type Row, Rows, type SkillRow } from './rows.js';
+
+const OWN_ROWS = 'application/vnd.code.tree.skillglass.skills';
+
+/** With more top rows than this, they start collapsed. */
+const FEW = 6;
+
+export class SkillTree implements vscode.TreeDataProvider<Row>, vscode.TreeDragAndDropController<Row> {
+  readonly dragMimeTypes = ['text/uri-list'];
+  readonly dropMimeTypes = [OWN_ROWS];
+  private readonly changed = new vscode.EventEmitter<Row | undefined>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private rows: Promise<Rows | undefined> | undefined;
+  private opensExpanded = true;
+  private filterText = '';
+  /** The skills whose files were shown, by row id. A file that comes or goes does not change the listing. */
+  private readonly opened = new Map<string, { row: SkillRow; files: readonly string[] }>();
+
+  constructor(private readonly context: Context) {}
+
+  get filter(): string {
+    return this.filterText;
+  }
+
+  set filter(text: string) {
+    this.filterText = text.trim();
+    this.refresh();
+  }
+
+  refresh(): void {
+    this.rows = undefined;
+    this.opened.clear();
+    this.changed.fire(undefined);
+  }
+
+  async refreshFiles(): Promise<void> {
+    for (const { row, files } of [...this.opened.values()]) {
+      if ((await this.filesOf(row)).join('\n') !== files.join('\n')) this.changed.fire(row);
+    }
+  }
+
+  async getChildren(parent?: Row): Promise<Row[]> {
+    if (parent?.kind === 'skill') {
+      const files = await this.filesOf(parent);
+      this.opened.set(parent.id, { row: parent, files });
+      return fileRows(parent, files);
+    }
+    const rows = await this.load();
+    return parent ? (rows?.childrenOf(parent) ?? []) : [...(rows?.top ?? [])];
+  }
+
+  getTreeItem(row: Row): vscode.TreeItem {
+    return itemFor(row, this.opensExpanded);
+  }
+
+  getParent(row: Row): Row | undefined {
+    return row.parent;
+  }
+
+  /** The row for `file`, which is or belongs to the skill or bundle at `owner`. */
+  async find(owner: string, file: string): Promise<Row | undefined> {
+    let row = (await this.load())?.find(owner);
+    while (row && row.path !== file) {
+      const next: Row | undefined = (await this.getChildren(row)).find(({ path }) => isInside(path, file));
+      if (!next) break;
+      row = next;
+    }
+    return row;
+  }
+
+  handleDrag(rows: readonly Row[], transfer: vscode.DataTransfer): void {
+    const uris = rows.map((row) => vscode.Uri.file(placeOf(row).file).toString());
+    transfer.set('text/uri-list', new vscode.DataTransferItem(uris.join('\r\n')));
+  }
+
+  async handleDrop(onto: Row | undefined, transfer: vscode.DataTransfer): Promise<void> {
+    // A drop among a bundle's skills is meant for that bundle.
+    const bundle = onto?.kind === 'bundle' ? onto : onto?.parent;
+    if (bundle?.kind !== 'bundle' || bundle.keeping !== 'local') return;
+    const dragged: readonly Row[] = transfer.get(OWN_ROWS)?.value ?? [];
+    for (const row of dragged) {
+      const isMember = (row.kind === 'skill' || row.kind === 'bundle') && row.path !== bundle.path;
+      if (isMember && row.parent?.id !== bundle.id) {
+        await vscode.commands.executeCommand('skillglass.addToBundle', row, bundle);
+      }
+    }
+  }
+
+  private load(): Promise<Rows | undefined> {
+    this.rows ??= this.context.listing().then(
+      (listing) => {
+        const rows = new Rows(listing, this.filterText, shownPath);
+        this.opensExpanded = rows.isFiltered || rows.top.length <= FEW;
+        setState(rows.isFiltered ? 'filtered' : rows.top.length === 0 ? 'empty' : 'listed');
+        return rows;
+      },
+      (error) => {
+        this.context.log.error(`listing: ${messageOf(error)}`);
+        setState('failed');
+        return undefined;
+      },
+    );
+    return this.rows;
+  }
+
+  private async filesOf({ path }: SkillRow): Promise<string[]> {
+    return [basename(path), ...(await this.context.client.sendRequest(ResourcesRequest, { skill: path }))];
+  }
+}
+
+/** Chooses the welcome text and the filter's button, in package.json. */
+function setState(state: 'listed' | 'filtered' | 'empty' | 'failed'): void {
+  vscode.commands.executeCommand('setContext', 'skillglass.sidebar', state);
+}

@@ -1,0 +1,46 @@
+// What passes between the extension and its three pages: preview, compatibility and budget.
+import type { Verdict } from '../../../server/src/core/hosts/verdict.js';
+import type { Range } from '../../../server/src/core/text.js';
+import type { Compatibility } from '../../../server/src/core/views/compatibility.js';
+import type { Preview, PreviewedSkill } from '../../../server/src/core/views/preview.js';
+
+/** A failed request leaves its sentence in the page, and the next change in the files tries again. */
+export type Shown<Data> = { readonly title: string } & ({ readonly data: Data } | { readonly error: string });
+
+/** What the user has set in a page. */
+export interface Choices {
+  readonly host?: string;
+  readonly options?: Record<string, unknown>;
+  readonly argumentText?: string;
+  /** Of several skills, the path of the one whose activation is shown. */
+  readonly focus?: string;
+}
+
+export type Message =
+  | { readonly kind: 'choose'; readonly choices: Choices }
+  | { readonly kind: 'open'; readonly file: string; readonly range?: Range }
+  | { readonly kind: 'follow'; readonly from: string; readonly href: string }
+  | { readonly kind: 'preview'; readonly path: string; readonly name: string; readonly host: string }
+  | { readonly kind: 'run'; readonly command: 'try' | 'showCompatibility' | 'showBudget' };
+
+/** A skill without its long texts, which for a whole root come to megabytes. */
+export type BriefSkill = Omit<PreviewedSkill, 'written' | 'activation' | 'invocation'>;
+
+export interface BudgetData extends Omit<Preview, 'skills'> {
+  readonly skills: readonly BriefSkill[];
+  /** Every host, with the worst of its verdicts on these skills. */
+  readonly hosts: readonly { readonly id: string; readonly title: string; readonly verdict?: Verdict }[];
+}
+
+export interface PreviewData extends BudgetData {
+  readonly isOneSkill: boolean;
+  readonly focus: PreviewedSkill | undefined;
+  /** The address at which the page can load files from the folder of `focus`. */
+  readonly imageBase: string;
+  readonly argumentText: string;
+}
+
+export interface CompatibilityData extends Compatibility {
+  /** The root of each skill as the user knows it, by path, to tell namesakes apart. */
+  readonly places: Readonly<Record<string, string>>;
+}

@@ -1,0 +1,105 @@
+import type { Message, PreviewData, Shown } from '../../src/views/messages.js';
+import { connect, remembered } from '../shared/bridge.js';
+import { type Child, draw, h } from '../shared/dom.js';
+import { estimate, failed, hostDetails, hostNotes, hostSwitch, link, sign, tile, VERDICTS } from '../shared/verdicts.js';
+import { invocationResult, legend, modelSections } from './model.js';
+import { located, overview, renderedSkill } from './written.js';
+import './preview.css';
+
+const settings = remembered({ tab: 'written' as 'written' | 'model', showsChanges: true }, render);
+let shown: Shown<PreviewData> | undefined;
+
+const top = h('header');
+const content = h('div');
+const result = h('div');
+const argumentField = h('input', { id: 'arguments', placeholder: 'arguments', 'aria-label': 'Arguments' });
+argumentField.oninput = () => send({ kind: 'choose', choices: { argumentText: argumentField.value } });
+const skillName = h('code');
+const invocation = h(
+  'div',
+  { hidden: true },
+  h('div', { class: 'row section' }, h('h2', {}, 'When the user names it')),
+  h('div', { class: 'row invocation' }, skillName, argumentField),
+);
+const panel = h('main', { role: 'tabpanel' }, content, invocation, result);
+document.body.append(top, panel);
+
+const send = connect<Shown<PreviewData>, Message>((next) => {
+  if (next.title !== shown?.title) window.scrollTo(0, 0);
+  shown = next;
+  render();
+});
+
+function render(): void {
+  if (!shown) return;
+  panel.hidden = 'error' in shown;
+  if ('error' in shown) {
+    draw(top, failed(shown));
+    return;
+  }
+  const { data, title } = shown;
+  const { tab, showsChanges } = settings.value;
+  draw(top, heading(title, data), hostSwitch(data, send), hostDetails(data, send), summary(data), hostNotes(data), tabs(data));
+  panel.setAttribute('aria-labelledby', `tab-${tab}`);
+  invocation.hidden = tab !== 'model' || data.focus?.invocation === undefined;
+  skillName.textContent = `/${data.focus?.name}`;
+  if (!document.hasFocus() || document.activeElement !== argumentField) argumentField.value = data.argumentText;
+  draw(result, tab === 'model' && invocationResult(data, showsChanges));
+  if (tab === 'model') draw(content, marksSwitch(), modelSections(data, showsChanges, send));
+  else draw(content, data.isOneSkill ? renderedSkill(data, send) : overview(data, send));
+}
+
+function heading(title: string, { isOneSkill, focus, host }: PreviewData): Child {
+  const run = (command: 'try' | 'showCompatibility' | 'showBudget') => () => send({ kind: 'run', command });
+  return h(
+    'div',
+    { class: 'row title' },
+    h('h1', {}, (isOneSkill && focus?.written.name) || title),
+    link('Compatibility', run('showCompatibility')),
+    link('Budget', run('showBudget')),
+    host.hasModel && link('Test activation', run('try')),
+  );
+}
+
+function summary({ isOneSkill, focus, skills, tokens, host, failure }: PreviewData): Child {
+  const cost = (title: string, amount?: number) =>
+    amount === undefined ? tile(title, '–', 'not offered') : tile(title, estimate(amount), 'tokens, estimated');
+  if (!isOneSkill || !focus) {
+    const loaded = failure ? 0 : skills.filter(({ entry }) => entry).length;
+    return h(
+      'div',
+      { class: 'tiles' },
+      tile(host.title, `${loaded} of ${skills.length}`, 'skills load'),
+      cost('Every request', tokens.catalog + tokens.tools),
+      cost('All activated', skills.reduce((sum, skill) => sum + (skill.tokens?.onActivation ?? 0), 0)),
+    );
+  }
+  const { verdict, reasons, shadowedBy } = focus;
+  const { label, meaning, tone } = VERDICTS[verdict];
+  return [
+    h('div', { class: 'tiles' }, tile(host.title, [sign(verdict), label], meaning), cost('Every request', focus.tokens?.always), cost('On activation', focus.tokens?.onActivation)),
+    reasons.map((reason) => h('p', { class: `note ${tone}` }, located(reason, send))),
+    shadowedBy && h('p', { class: 'note warning' }, link('Another skill', () => send({ kind: 'open', file: shadowedBy })), ' of this name takes its place.'),
+  ];
+}
+
+function tabs({ isOneSkill }: PreviewData): HTMLElement {
+  const { tab: current } = settings.value;
+  const onkeydown = ({ key }: KeyboardEvent) => {
+    if (key !== 'ArrowLeft' && key !== 'ArrowRight') return;
+    settings.update({ tab: current === 'model' ? 'written' : 'model' });
+    document.getElementById(`tab-${settings.value.tab}`)?.focus();
+  };
+  const button = (tab: typeof current, label: string) => {
+    const state = { 'aria-selected': String(tab === current), tabindex: tab === current ? 0 : -1 };
+    return h('button', { id: `tab-${tab}`, role: 'tab', ...state, onclick: () => settings.update({ tab }) }, label);
+  };
+  return h('div', { role: 'tablist', onkeydown }, button('written', isOneSkill ? 'Rendered' : 'Contents'), button('model', 'What the model sees'));
+}
+
+function marksSwitch(): HTMLElement {
+  const { showsChanges } = settings.value;
+  const onchange = () => settings.update({ showsChanges: !showsChanges });
+  const box = h('input', { id: 'marks', type: 'checkbox', checked: showsChanges, onchange });
+  return h('div', { class: 'row small legend' }, h('label', { class: 'row' }, box, 'Mark changes'), legend());
+}
