@@ -1,8 +1,8 @@
 // VS Code in a browser, for machines that have no desktop editor. `npm start` and the editor tests both use it.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { fromCondaForge } from './tools.mjs';
 
 /**
@@ -62,6 +62,9 @@ export function writeSettings(profile, settings) {
     'json.schemaDownload.enable': false,
     'telemetry.telemetryLevel': 'off',
   };
-  mkdirSync(join(profile, 'data', 'User'), { recursive: true });
-  writeFileSync(join(profile, 'data', 'User', 'settings.json'), JSON.stringify({ ...quiet, ...settings }, null, 2));
+  const file = join(profile, 'data', 'User', 'settings.json');
+  // A profile that was used before holds the user's own choices.
+  if (existsSync(file)) return;
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, JSON.stringify({ ...quiet, ...settings }, null, 2));
 }

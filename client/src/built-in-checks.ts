@@ -5,7 +5,8 @@ import { addCommand, type Context } from './context.js';
 /** VS Code checks every file of its language `skill` and has no setting against that, so the language must change. */
 export function registerBuiltInChecks(context: Context): void {
   addCommand(context, 'disableBuiltInChecks', async () => {
-    if (!vscode.workspace.workspaceFolders?.length) throw new UserError('Open a folder first: this is a workspace setting.');
+    if (!vscode.workspace.workspaceFolders?.length)
+      throw new UserError('Open a folder first: this is a workspace setting.');
     const files = vscode.workspace.getConfiguration('files');
     const kept = files.inspect<Record<string, string>>('associations')?.workspaceValue;
     await files.update('associations', { ...kept, 'SKILL.md': 'markdown' }, vscode.ConfigurationTarget.Workspace);

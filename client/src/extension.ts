@@ -1,11 +1,16 @@
 import * as vscode from 'vscode';
-import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
+import { LanguageClient, State, TransportKind } from 'vscode-languageclient/node';
+import { messageOf } from '../../server/src/core/errors.js';
 import type { Listing } from '../../server/src/core/views/listing.js';
 import { FilesChanged, ListingChanged, ListingRequest } from '../../server/src/protocol/library.js';
 import { registerActivation } from './activation/index.js';
+import { registerBuiltInChecks } from './built-in-checks.js';
 import type { Context } from './context.js';
 import { registerShipping } from './shipping/index.js';
+import { registerSidebar } from './sidebar/index.js';
 import { registerSources } from './sources/index.js';
+import { registerStatus } from './status.js';
+import { registerViews } from './views/index.js';
 
 export async function activate(extension: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel('Skillglass', { log: true });
@@ -17,13 +22,13 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
   const listingChanged = new vscode.EventEmitter<void>();
   const filesChanged = new vscode.EventEmitter<void>();
   let listing: Promise<Listing> | undefined;
-  client.onNotification(ListingChanged, () => {
+  const forgetListing = () => {
     listing = undefined;
     listingChanged.fire();
-  });
+  };
+  client.onNotification(ListingChanged, forgetListing);
   client.onNotification(FilesChanged, () => filesChanged.fire());
   extension.subscriptions.push(log, client, listingChanged, filesChanged);
-  await client.start();
 
   const context: Context = {
     extension,
@@ -39,6 +44,15 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     onDidChangeListing: listingChanged.event,
     onDidChangeFiles: filesChanged.event,
   };
+  registerStatus(context);
+  // The client has told the user. The commands are still wanted, to show the log and to try again.
+  await client.start().catch((error) => log.error(`The server did not start: ${messageOf(error)}`));
+  // A restarted server knows nothing of the listing that the last one gave.
+  client.onDidChangeState(({ newState }) => newState === State.Running && forgetListing());
+
+  registerSidebar(context);
+  registerViews(context);
+  registerBuiltInChecks(context);
   registerActivation(context);
   registerSources(context);
   registerShipping(context);

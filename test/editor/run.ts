@@ -3,9 +3,10 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
+import { runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
 import { startCodeServer, writeSettings } from '../../scripts/code-server.mjs';
+import { findDesktop } from '../../scripts/desktop.mjs';
 import { launchChromium, newProfile, ROOT } from './browser.js';
 
 const DEADLINE_MINUTES = 15;
@@ -33,19 +34,6 @@ async function buildSuite(wanted: string[]): Promise<void> {
     sourcemap: 'inline',
     logLevel: 'error',
   });
-}
-
-async function findDesktop(): Promise<string | undefined> {
-  const chosen = process.env.SKILLGLASS_EDITOR;
-  const hasScreen = process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
-  if (chosen === 'code-server' || (!chosen && !hasScreen)) return undefined;
-  try {
-    return await downloadAndUnzipVSCode();
-  } catch (error) {
-    if (chosen) throw error;
-    console.error(`VS Code could not be downloaded (${error}), so the tests run in code-server.`);
-    return undefined;
-  }
 }
 
 function onDesktop(vscodeExecutablePath: string, { profile, workspace, env }: Run): Promise<number> {

@@ -117,7 +117,12 @@ function looksOf(row: Row): vscode.TreeItem {
     case 'folder':
       return { resourceUri: vscode.Uri.file(row.path), iconPath: vscode.ThemeIcon.Folder, tooltip: row.name };
     case 'file':
-      return { resourceUri: vscode.Uri.file(row.path), tooltip: row.name, collapsibleState: None, command: opening(row) };
+      return {
+        resourceUri: vscode.Uri.file(row.path),
+        tooltip: row.name,
+        collapsibleState: None,
+        command: opening(row),
+      };
   }
 }
 
@@ -130,7 +135,11 @@ function opening(row: Row): vscode.Command {
 function cycleOf(row: Row): string {
   const above = lineage(row);
   const first = above.findLastIndex(({ kind, path }) => kind === 'bundle' && path === row.path);
-  return above.slice(0, first + 1).reverse().map(({ name }) => name).join(' → ');
+  return above
+    .slice(0, first + 1)
+    .reverse()
+    .map(({ name }) => name)
+    .join(' → ');
 }
 
 function ageOf({ syncedAt }: ListedSource): string {

@@ -59,7 +59,9 @@ export class Rows {
       ...roots.map((root): Row => {
         return { ...place('root', root.path, root.embedded?.label ?? nameOfRoot(root.path)), kind: 'root', root };
       }),
-      ...sources.map((source): Row => ({ ...place('source', source.location.file, source.name), kind: 'source', source })),
+      ...sources.map(
+        (source): Row => ({ ...place('source', source.location.file, source.name), kind: 'source', source }),
+      ),
       ...agents.map((agent): Row => ({ ...place('agent', agent.location.file, agent.name), kind: 'agent', agent })),
     ];
     this.top = this.isFiltered ? all.filter((row) => this.childrenOf(row).length > 0) : all;
@@ -91,7 +93,9 @@ export class Rows {
   find(path: string): Row | undefined {
     const holds = ({ skills, bundles }: ListedRoot | ListedSource) =>
       [...skills, ...bundles].some((listed) => listed.path === path);
-    const group = this.top.find((row) => (row.kind === 'root' ? holds(row.root) : row.kind === 'source' && holds(row.source)));
+    const group = this.top.find((row) =>
+      row.kind === 'root' ? holds(row.root) : row.kind === 'source' && holds(row.source),
+    );
     return group && this.childrenOf(group).find((row) => row.path === path);
   }
 

@@ -47,7 +47,10 @@ export function registerViews(context: Context): void {
     if (target) await table.show(target);
   });
   addCommand(context, 'showBudget', async (argument?: unknown) => {
-    const target = await pickTarget(context, argument, { kinds: ['root', 'bundle', 'agent', 'skill'], title: 'Show Token Budget' });
+    const target = await pickTarget(context, argument, {
+      kinds: ['root', 'bundle', 'agent', 'skill'],
+      title: 'Show Token Budget',
+    });
     if (target) await budget.show(target.kind === 'skill' ? await rootOf(context, target) : target);
   });
 
@@ -56,7 +59,9 @@ export function registerViews(context: Context): void {
     const owner = editor && preview.showing && (await ownerOf(context, editor.document.uri));
     const { subject, data } = preview.showing ?? {};
     if (!owner || !subject || editor !== vscode.window.activeTextEditor) return;
-    const isShown = [subject, ...(data?.skills ?? []), ...(data?.bundles ?? [])].some(({ path }) => path === owner.path);
+    const isShown = [subject, ...(data?.skills ?? []), ...(data?.bundles ?? [])].some(
+      ({ path }) => path === owner.path,
+    );
     if (!isShown) await preview.show(owner);
   }
 
@@ -99,6 +104,7 @@ export function registerViews(context: Context): void {
 async function rootOf(context: Context, skill: Target): Promise<Target> {
   const { roots } = await context.listing();
   const root = roots.find(({ skills }) => skills.some(({ path }) => path === skill.path));
-  if (!root) throw new UserError('This skill is in no root of the workspace. Show the budget of an agent that uses it.');
+  if (!root)
+    throw new UserError('This skill is in no root of the workspace. Show the budget of an agent that uses it.');
   return { kind: 'root', path: root.path, name: root.embedded?.label ?? shownPath(root.path) };
 }

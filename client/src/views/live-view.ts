@@ -49,7 +49,8 @@ export class LiveView<Subject extends Target | undefined, Data> {
   async show(subject: Subject, choices: Choices = {}): Promise<void> {
     const page = this.open?.page ?? this.createPage();
     // A host that the user chose stays chosen from one skill to the next.
-    const { host, options } = subject?.kind === this.open?.subject?.kind && subject?.kind === 'skill' ? (this.open?.choices ?? {}) : {};
+    const { host, options } =
+      subject?.kind === this.open?.subject?.kind && subject?.kind === 'skill' ? (this.open?.choices ?? {}) : {};
     this.open = { page, subject, choices: choices.host ? choices : { host, options } };
     page.panel.title = `${this.definition.tab}: ${this.definition.titleOf(subject)}`;
     if (!page.panel.visible) page.panel.reveal(undefined, true);
@@ -99,7 +100,8 @@ export class LiveView<Subject extends Target | undefined, Data> {
   private async handle(message: Message): Promise<unknown> {
     if (!this.open) return undefined;
     // Files open next to the page, not over it.
-    const viewColumn = this.open.page.panel.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
+    const viewColumn =
+      this.open.page.panel.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
     switch (message.kind) {
       case 'choose':
         this.open = { ...this.open, choices: withChoices(this.open.choices, message.choices) };

@@ -20,7 +20,11 @@ export async function loadPreview(
   const isOneSkill = target.kind === 'skill';
   const selection = selectionOf(target);
   const preview = await client.sendRequest(PreviewRequest, { ...selection, ...choices, amongRivals: isOneSkill });
-  const table = await client.sendRequest(CompatibilityRequest, { ...selection, host: preview.host.id, options: choices.options });
+  const table = await client.sendRequest(CompatibilityRequest, {
+    ...selection,
+    host: preview.host.id,
+    options: choices.options,
+  });
   const hosts = table.hosts.map(({ id, title }) => {
     const verdict = WORST_FIRST.find((worst) => table.skills.some(({ verdicts }) => verdicts[id]?.verdict === worst));
     return { id, title, verdict };
@@ -40,7 +44,10 @@ export async function loadBudget({ client }: Context, target: Target, { host, op
 export async function loadCompatibility(context: Context, target: Target | undefined): Promise<CompatibilityData> {
   const roots = (await context.listing()).roots.filter(({ skills }) => skills.length > 0);
   if (!target && roots.length === 0) throw new UserError('There are no skills in this workspace yet.');
-  const all = { folder: roots[0]?.path ?? '', selectors: roots.flatMap(({ skills }) => skills.map(({ path }) => path)) };
+  const all = {
+    folder: roots[0]?.path ?? '',
+    selectors: roots.flatMap(({ skills }) => skills.map(({ path }) => path)),
+  };
   const table = await context.client.sendRequest(CompatibilityRequest, target ? selectionOf(target) : all);
   const places = (target || roots.length === 1 ? [] : roots).flatMap(({ path, embedded, skills }) => {
     const place = embedded?.label ?? shownPath(path);

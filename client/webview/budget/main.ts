@@ -2,7 +2,18 @@ import { count, formatNumber } from '../../../server/src/core/wording.js';
 import type { BriefSkill, BudgetData, Message, Shown } from '../../src/views/messages.js';
 import { connect, remembered } from '../shared/bridge.js';
 import { type Child, draw, h } from '../shared/dom.js';
-import { estimate, estimateNote, failed, fateBadge, fateOf, hostDetails, hostNotes, hostSwitch, link, tile } from '../shared/verdicts.js';
+import {
+  estimate,
+  estimateNote,
+  failed,
+  fateBadge,
+  fateOf,
+  hostDetails,
+  hostNotes,
+  hostSwitch,
+  link,
+  tile,
+} from '../shared/verdicts.js';
 import './budget.css';
 
 type Cost = 'always' | 'onActivation';
@@ -21,7 +32,15 @@ function render(): void {
 }
 
 function page(title: string, data: BudgetData): Child {
-  return [h('h1', {}, `Token budget of ${title}`), hostSwitch(data, send), hostDetails(data, send), totals(data), hostNotes(data), table(data), estimateNote()];
+  return [
+    h('h1', {}, `Token budget of ${title}`),
+    hostSwitch(data, send),
+    hostDetails(data, send),
+    totals(data),
+    hostNotes(data),
+    table(data),
+    estimateNote(),
+  ];
 }
 
 function costOf({ tokens }: BriefSkill, cost: Cost): number {
@@ -38,17 +57,37 @@ function totals({ skills, tokens, budget, host }: BudgetData): Child {
   return h(
     'div',
     { class: 'tiles' },
-    tile('Tokens on every request', estimate(tokens.catalog + tokens.tools), `catalog ${formatNumber(tokens.catalog)}, tools ${formatNumber(tokens.tools)}`),
-    tile('Tokens on one activation', estimate(sizes[sizes.length >> 1] ?? 0), `the median; at most ${formatNumber(sizes.at(-1) ?? 0)}`),
-    tile('Descriptions seen whole', `${formatNumber(having('whole'))} of ${formatNumber(skills.length)}`, losses.join(', ') || unshown),
+    tile(
+      'Tokens on every request',
+      estimate(tokens.catalog + tokens.tools),
+      `catalog ${formatNumber(tokens.catalog)}, tools ${formatNumber(tokens.tools)}`,
+    ),
+    tile(
+      'Tokens on one activation',
+      estimate(sizes[sizes.length >> 1] ?? 0),
+      `the median; at most ${formatNumber(sizes.at(-1) ?? 0)}`,
+    ),
+    tile(
+      'Descriptions seen whole',
+      `${formatNumber(having('whole'))} of ${formatNumber(skills.length)}`,
+      losses.join(', ') || unshown,
+    ),
     budget
-      ? tile('Catalog budget', [`${Math.round(share * 100)}%`, bar(share, losses.length > 0 ? 'warning' : 'good')], `${formatNumber(budget.used)} of ${formatNumber(budget.limit)} ${budget.unit}`)
+      ? tile(
+          'Catalog budget',
+          [`${Math.round(share * 100)}%`, bar(share, losses.length > 0 ? 'warning' : 'good')],
+          `${formatNumber(budget.used)} of ${formatNumber(budget.limit)} ${budget.unit}`,
+        )
       : tile('Catalog budget', 'None', `${host.title} sets no limit`),
   );
 }
 
 function bar(share: number, kind: string): HTMLElement {
-  return h('span', { class: `bar ${kind}`, 'aria-hidden': 'true' }, h('span', { style: `width: ${Math.min(share, 1) * 100}%` }));
+  return h(
+    'span',
+    { class: `bar ${kind}`, 'aria-hidden': 'true' },
+    h('span', { style: `width: ${Math.min(share, 1) * 100}%` }),
+  );
 }
 
 function table({ skills, host }: BudgetData): Child {
@@ -62,9 +101,20 @@ function table({ skills, host }: BudgetData): Child {
     .map((skill) => {
       const { path, name, tokens } = skill;
       const cell = (cost: Cost) =>
-        h('td', { class: 'cost' }, tokens && h('div', {}, h('span', { class: 'number' }, estimate(tokens[cost])), bar(tokens[cost] / scale[cost], cost)));
+        h(
+          'td',
+          { class: 'cost' },
+          tokens &&
+            h('div', {}, h('span', { class: 'number' }, estimate(tokens[cost])), bar(tokens[cost] / scale[cost], cost)),
+        );
       const preview = link(name, () => send({ kind: 'preview', path, name, host: host.id }), 'Preview this skill');
-      return h('tr', {}, h('th', { scope: 'row' }, h('div', { class: 'row' }, preview, fateBadge(skill))), cell('always'), cell('onActivation'));
+      return h(
+        'tr',
+        {},
+        h('th', { scope: 'row' }, h('div', { class: 'row' }, preview, fateBadge(skill))),
+        cell('always'),
+        cell('onActivation'),
+      );
     });
   const heading = (by: Order, title: string) =>
     h(
@@ -72,9 +122,36 @@ function table({ skills, host }: BudgetData): Child {
       { scope: 'col', 'aria-sort': by !== order ? undefined : by === 'name' ? 'ascending' : 'descending' },
       h('button', { id: `order-${by}`, class: 'link', onclick: () => settings.update({ order: by }) }, title),
     );
-  const box = h('input', { id: 'affected', type: 'checkbox', checked: onlyAffected, onchange: () => settings.update({ onlyAffected: !onlyAffected }) });
+  const box = h('input', {
+    id: 'affected',
+    type: 'checkbox',
+    checked: onlyAffected,
+    onchange: () => settings.update({ onlyAffected: !onlyAffected }),
+  });
   return [
-    affected.length > 0 && affected.length < skills.length && h('label', { class: 'row narrow' }, box, `Only the ${count(affected.length, 'skill')} that the model does not see in full`),
-    h('table', { class: 'list' }, h('thead', {}, h('tr', {}, heading('name', 'Skill'), heading('always', 'On every request'), heading('onActivation', 'On activation'))), h('tbody', {}, rows)),
+    affected.length > 0 &&
+      affected.length < skills.length &&
+      h(
+        'label',
+        { class: 'row narrow' },
+        box,
+        `Only the ${count(affected.length, 'skill')} that the model does not see in full`,
+      ),
+    h(
+      'table',
+      { class: 'list' },
+      h(
+        'thead',
+        {},
+        h(
+          'tr',
+          {},
+          heading('name', 'Skill'),
+          heading('always', 'On every request'),
+          heading('onActivation', 'On activation'),
+        ),
+      ),
+      h('tbody', {}, rows),
+    ),
   ];
 }

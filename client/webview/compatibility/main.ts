@@ -19,7 +19,12 @@ let most = BATCH;
 
 const top = h('header');
 const content = h('main');
-const filterField = h('input', { type: 'search', placeholder: 'Filter skills', 'aria-label': 'Filter skills', value: settings.value.filter });
+const filterField = h('input', {
+  type: 'search',
+  placeholder: 'Filter skills',
+  'aria-label': 'Filter skills',
+  value: settings.value.filter,
+});
 filterField.oninput = () => settings.update({ filter: filterField.value });
 const problemsBox = h('input', { type: 'checkbox', checked: settings.value.onlyProblems });
 problemsBox.onchange = () => settings.update({ onlyProblems: problemsBox.checked });
@@ -31,7 +36,12 @@ const controls = h(
   { class: 'row controls', hidden: true },
   filterField,
   h('label', { class: 'row' }, problemsBox, 'Only problems'),
-  h('div', { class: 'row small muted legend' }, legend, h('span', {}, h('span', { class: 'sign target' }), ' target host')),
+  h(
+    'div',
+    { class: 'row small muted legend' },
+    legend,
+    h('span', {}, h('span', { class: 'sign target' }), ' target host'),
+  ),
 );
 document.body.append(top, controls, content);
 
@@ -68,19 +78,49 @@ function table(data: CompatibilityData): Child {
     most += BATCH;
     render();
   };
-  const head = h('tr', {}, h('th', { scope: 'col' }, 'Skill'), hosts.map((host) => hostHeading(host, skills)));
+  const head = h(
+    'tr',
+    {},
+    h('th', { scope: 'col' }, 'Skill'),
+    hosts.map((host) => hostHeading(host, skills)),
+  );
   return [
-    h('table', { class: 'list' }, h('thead', {}, head), matching.slice(0, most).map(({ skill }) => skillRows(skill, data))),
+    h(
+      'table',
+      { class: 'list' },
+      h('thead', {}, head),
+      matching.slice(0, most).map(({ skill }) => skillRows(skill, data)),
+    ),
     matching.length === 0 && h('p', { class: 'muted', role: 'status' }, 'No skill matches.'),
-    matching.length > most && h('p', {}, h('button', { id: 'more', class: 'secondary', onclick: showMore }, `Show more (${formatNumber(matching.length - most)} left)`)),
+    matching.length > most &&
+      h(
+        'p',
+        {},
+        h(
+          'button',
+          { id: 'more', class: 'secondary', onclick: showMore },
+          `Show more (${formatNumber(matching.length - most)} left)`,
+        ),
+      ),
   ];
 }
 
 function versions(hosts: readonly HostSummary[]): HTMLElement {
   const items = hosts.map(({ title, version, unproven }) =>
-    h('li', {}, h('b', {}, title), `: ${version}`, unproven && h('div', { class: 'muted' }, `Not compared with the real program: ${unproven}`)),
+    h(
+      'li',
+      {},
+      h('b', {}, title),
+      `: ${version}`,
+      unproven && h('div', { class: 'muted' }, `Not compared with the real program: ${unproven}`),
+    ),
   );
-  return h('details', { id: 'versions' }, h('summary', { id: 'versions-summary', class: 'muted' }, 'Host versions'), h('ul', {}, items));
+  return h(
+    'details',
+    { id: 'versions' },
+    h('summary', { id: 'versions-summary', class: 'muted' }, 'Host versions'),
+    h('ul', {}, items),
+  );
 }
 
 function worstOf({ verdicts }: Skill): Verdict {
@@ -92,7 +132,11 @@ function hostHeading({ id, title, version }: HostSummary, skills: readonly Skill
   const loading = skills.filter(({ verdicts }) => verdicts[id]?.verdict === 'loads').length;
   return h(
     'th',
-    { scope: 'col', class: 'cell', title: `${version}\n${formatNumber(loading)} of ${count(skills.length, 'skill')} as written` },
+    {
+      scope: 'col',
+      class: 'cell',
+      title: `${version}\n${formatNumber(loading)} of ${count(skills.length, 'skill')} as written`,
+    },
     h('div', { class: 'host-name' }, title),
     skills.length > 1 && h('div', { class: 'share' }, `${Math.floor((100 * loading) / skills.length)}%`),
   );
@@ -105,17 +149,36 @@ function skillRows(skill: Skill, { hosts, places }: CompatibilityData): HTMLElem
     if (!found) return h('td');
     const { verdict, reasons } = found;
     const [first] = reasons;
-    const onclick = () => send(first ? { kind: 'open', file: first.file, range: first.range } : { kind: 'preview', path, name, host: id });
+    const onclick = () =>
+      send(first ? { kind: 'open', file: first.file, range: first.range } : { kind: 'preview', path, name, host: id });
     const mark = sign(verdict);
     const isTarget = targetHosts.includes(id);
     mark.classList.toggle('target', isTarget);
-    const tip = [`${VERDICTS[verdict].label} on ${title}${isTarget ? ', a target host' : ''}`, ...reasons.map(({ message }) => message)];
+    const tip = [
+      `${VERDICTS[verdict].label} on ${title}${isTarget ? ', a target host' : ''}`,
+      ...reasons.map(({ message }) => message),
+    ];
     // The keyboard reaches the same places through the reasons below, without a stop in every cell.
-    return h('td', { class: 'cell' }, h('button', { class: 'link', tabindex: -1, title: tip.join('\n'), onclick }, mark));
+    return h(
+      'td',
+      { class: 'cell' },
+      h('button', { class: 'link', tabindex: -1, title: tip.join('\n'), onclick }, mark),
+    );
   });
-  const heading = h('th', { scope: 'row' }, link(name, () => send({ kind: 'open', ...location })), ' ', h('span', { class: 'muted small' }, places[path]));
+  const heading = h(
+    'th',
+    { scope: 'row' },
+    link(name, () => send({ kind: 'open', ...location })),
+    ' ',
+    h('span', { class: 'muted small' }, places[path]),
+  );
   const reasons = reasonsOf(skill, hosts);
-  return h('tbody', {}, h('tr', {}, heading, cells), reasons.length > 0 && h('tr', { class: 'reasons' }, h('td', { colspan: hosts.length + 1 }, reasons)));
+  return h(
+    'tbody',
+    {},
+    h('tr', {}, heading, cells),
+    reasons.length > 0 && h('tr', { class: 'reasons' }, h('td', { colspan: hosts.length + 1 }, reasons)),
+  );
 }
 
 /** Hosts that agree share one line. */
@@ -137,7 +200,13 @@ function reasonsOf({ verdicts }: Skill, hosts: readonly HostSummary[]): Child[] 
         'div',
         { class: 'reason' },
         sign(verdict),
-        h('span', {}, joinWords(titles), h('span', { class: 'muted' }, `: ${message} `), link(`line ${range.start.line + 1}`, () => send({ kind: 'open', file, range }))),
+        h(
+          'span',
+          {},
+          joinWords(titles),
+          h('span', { class: 'muted' }, `: ${message} `),
+          link(`line ${range.start.line + 1}`, () => send({ kind: 'open', file, range })),
+        ),
       ),
     );
 }

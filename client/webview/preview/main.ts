@@ -1,7 +1,17 @@
 import type { Message, PreviewData, Shown } from '../../src/views/messages.js';
 import { connect, remembered } from '../shared/bridge.js';
 import { type Child, draw, h } from '../shared/dom.js';
-import { estimate, failed, hostDetails, hostNotes, hostSwitch, link, sign, tile, VERDICTS } from '../shared/verdicts.js';
+import {
+  estimate,
+  failed,
+  hostDetails,
+  hostNotes,
+  hostSwitch,
+  link,
+  sign,
+  tile,
+  VERDICTS,
+} from '../shared/verdicts.js';
 import { invocationResult, legend, modelSections } from './model.js';
 import { located, overview, renderedSkill } from './written.js';
 import './preview.css';
@@ -39,7 +49,15 @@ function render(): void {
   }
   const { data, title } = shown;
   const { tab, showsChanges } = settings.value;
-  draw(top, heading(title, data), hostSwitch(data, send), hostDetails(data, send), summary(data), hostNotes(data), tabs(data));
+  draw(
+    top,
+    heading(title, data),
+    hostSwitch(data, send),
+    hostDetails(data, send),
+    summary(data),
+    hostNotes(data),
+    tabs(data),
+  );
   panel.setAttribute('aria-labelledby', `tab-${tab}`);
   invocation.hidden = tab !== 'model' || data.focus?.invocation === undefined;
   skillName.textContent = `/${data.focus?.name}`;
@@ -71,15 +89,30 @@ function summary({ isOneSkill, focus, skills, tokens, host, failure }: PreviewDa
       { class: 'tiles' },
       tile(host.title, `${loaded} of ${skills.length}`, 'skills load'),
       cost('Every request', tokens.catalog + tokens.tools),
-      cost('All activated', skills.reduce((sum, skill) => sum + (skill.tokens?.onActivation ?? 0), 0)),
+      cost(
+        'All activated',
+        skills.reduce((sum, skill) => sum + (skill.tokens?.onActivation ?? 0), 0),
+      ),
     );
   }
   const { verdict, reasons, shadowedBy } = focus;
   const { label, meaning, tone } = VERDICTS[verdict];
   return [
-    h('div', { class: 'tiles' }, tile(host.title, [sign(verdict), label], meaning), cost('Every request', focus.tokens?.always), cost('On activation', focus.tokens?.onActivation)),
+    h(
+      'div',
+      { class: 'tiles' },
+      tile(host.title, [sign(verdict), label], meaning),
+      cost('Every request', focus.tokens?.always),
+      cost('On activation', focus.tokens?.onActivation),
+    ),
     reasons.map((reason) => h('p', { class: `note ${tone}` }, located(reason, send))),
-    shadowedBy && h('p', { class: 'note warning' }, link('Another skill', () => send({ kind: 'open', file: shadowedBy })), ' of this name takes its place.'),
+    shadowedBy &&
+      h(
+        'p',
+        { class: 'note warning' },
+        link('Another skill', () => send({ kind: 'open', file: shadowedBy })),
+        ' of this name takes its place.',
+      ),
   ];
 }
 
@@ -94,7 +127,12 @@ function tabs({ isOneSkill }: PreviewData): HTMLElement {
     const state = { 'aria-selected': String(tab === current), tabindex: tab === current ? 0 : -1 };
     return h('button', { id: `tab-${tab}`, role: 'tab', ...state, onclick: () => settings.update({ tab }) }, label);
   };
-  return h('div', { role: 'tablist', onkeydown }, button('written', isOneSkill ? 'Rendered' : 'Contents'), button('model', 'What the model sees'));
+  return h(
+    'div',
+    { role: 'tablist', onkeydown },
+    button('written', isOneSkill ? 'Rendered' : 'Contents'),
+    button('model', 'What the model sees'),
+  );
 }
 
 function marksSwitch(): HTMLElement {

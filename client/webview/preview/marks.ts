@@ -17,7 +17,9 @@ export function markChanges(written: string, sent: string): Piece[] {
   if (whole !== undefined) {
     const at = sent.indexOf(whole);
     const around = (text: string): Piece => ({ text, mark: text.trim() ? 'added' : undefined });
-    return [around(sent.slice(0, at)), { text: whole }, around(sent.slice(at + whole.length))].filter(({ text }) => text);
+    return [around(sent.slice(0, at)), { text: whole }, around(sent.slice(at + whole.length))].filter(
+      ({ text }) => text,
+    );
   }
   const limit = { maxEditLength: MOST_CHANGES };
   const changes = diffWordsWithSpace(own, sent, limit) ?? diffLines(own, sent, limit);

@@ -17,7 +17,8 @@ export function legend(): Child {
 
 export function modelSections(data: PreviewData, showsChanges: boolean, send: Send): Child {
   const { focus, isOneSkill, skills } = data;
-  const onchange = (event: Event) => send({ kind: 'choose', choices: { focus: (event.target as HTMLSelectElement).value } });
+  const onchange = (event: Event) =>
+    send({ kind: 'choose', choices: { focus: (event.target as HTMLSelectElement).value } });
   const choices = skills.map(({ path, name }) => h('option', { value: path, selected: path === focus?.path }, name));
   const pick = !isOneSkill && h('select', { id: 'focus', 'aria-label': 'Skill', onchange }, choices);
   return [
@@ -29,7 +30,8 @@ export function modelSections(data: PreviewData, showsChanges: boolean, send: Se
 
 /** The field for arguments stays outside what is redrawn, so this is the part below it. */
 export function invocationResult({ focus, restated }: PreviewData, showsChanges: boolean): Child {
-  const shown = focus?.invocation !== undefined && sent(focus.invocation, restated, showsChanges ? focus.written.body : undefined);
+  const shown =
+    focus?.invocation !== undefined && sent(focus.invocation, restated, showsChanges ? focus.written.body : undefined);
   return [shown, estimateNote()];
 }
 
@@ -37,17 +39,28 @@ function entrySection(data: PreviewData, skill: PreviewedSkill, showsChanges: bo
   const { entry, written, tokens } = skill;
   const squash = (text: string) => text.trim().replace(/\s+/g, ' ');
   const change = (label: string, before: string, after: string) =>
-    showsChanges && squash(before) !== squash(after) && h('p', { class: 'change' }, h('b', {}, label), ' ', markChanges(before, after).map(marked));
+    showsChanges &&
+    squash(before) !== squash(after) &&
+    h('p', { class: 'change' }, h('b', {}, label), ' ', markChanges(before, after).map(marked));
   return [
     heading('Catalog entry', tokens && `${estimate(tokens.always)} tokens on every request`, fateBadge(skill)),
     entry?.text
-      ? [sent(entry.text, data.restated), change('Name', written.name, skill.name), change('Description', written.description, entry.shownDescription)]
+      ? [
+          sent(entry.text, data.restated),
+          change('Name', written.name, skill.name),
+          change('Description', written.description, entry.shownDescription),
+        ]
       : h('p', { class: 'muted' }, whyNoEntry(data, skill)),
     data.catalog &&
       h(
         'details',
         { id: 'catalog' },
-        h('summary', { id: 'catalog-summary' }, 'The whole catalog ', h('span', { class: 'muted' }, `${estimate(data.tokens.catalog)} tokens`)),
+        h(
+          'summary',
+          { id: 'catalog-summary' },
+          'The whole catalog ',
+          h('span', { class: 'muted' }, `${estimate(data.tokens.catalog)} tokens`),
+        ),
         sent(data.catalog, data.restated),
       ),
   ];
@@ -88,7 +101,13 @@ function activationSection(data: PreviewData, skill: PreviewedSkill, showsChange
   }
   return [
     heading('Activation', tokens && `${estimate(tokens.onActivation)} tokens when it is used`, pick),
-    h('p', { class: 'muted' }, 'The model calls ', h('code', {}, `${call.name}(${JSON.stringify(call.input)})`), ' and gets:'),
+    h(
+      'p',
+      { class: 'muted' },
+      'The model calls ',
+      h('code', {}, `${call.name}(${JSON.stringify(call.input)})`),
+      ' and gets:',
+    ),
     sent(activation, data.restated, showsChanges ? written.body : undefined),
   ];
 }
@@ -104,5 +123,9 @@ function sent(text: string, restated: readonly string[], written?: string): HTML
 
 function marked({ text, mark }: Piece): Child {
   if (!mark) return text;
-  return h(({ added: 'ins', removed: 'del', restated: 'i' } as const)[mark], { class: mark, title: LEGEND[mark] }, text);
+  return h(
+    ({ added: 'ins', removed: 'del', restated: 'i' } as const)[mark],
+    { class: mark, title: LEGEND[mark] },
+    text,
+  );
 }

@@ -18,7 +18,16 @@ export function overview({ bundles, skills, host }: PreviewData, send: Send): Ch
     h(
       'section',
       { class: 'bundle' },
-      h('div', { class: 'row' }, h('h2', {}, link(`@${name}`, () => send({ kind: 'open', file: path }), 'Open the bundle')), h('span', { class: 'muted' }, description)),
+      h(
+        'div',
+        { class: 'row' },
+        h(
+          'h2',
+          {},
+          link(`@${name}`, () => send({ kind: 'open', file: path }), 'Open the bundle'),
+        ),
+        h('span', { class: 'muted' }, description),
+      ),
       instruction && [h('div', { class: 'muted small' }, 'Instruction'), h('pre', {}, instruction.trim())],
     ),
   );
@@ -40,7 +49,12 @@ export function overview({ bundles, skills, host }: PreviewData, send: Send): Ch
       h('td', { class: 'number' }, tokens && estimate(tokens.onActivation)),
     );
   });
-  const head = h('tr', {}, h('th', { scope: 'col' }, 'Skill'), ['Always', 'On activation'].map((title) => h('th', { scope: 'col', class: 'number' }, title)));
+  const head = h(
+    'tr',
+    {},
+    h('th', { scope: 'col' }, 'Skill'),
+    ['Always', 'On activation'].map((title) => h('th', { scope: 'col', class: 'number' }, title)),
+  );
   return [cards, h('table', { class: 'list members' }, h('thead', {}, head), h('tbody', {}, rows)), estimateNote()];
 }
 

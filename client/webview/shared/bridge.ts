@@ -2,9 +2,9 @@
 import './base.css';
 
 declare function acquireVsCodeApi(): {
- postMessage(message: unknown): void;
- getState(): object | undefined;
- setState(state: object): void;
+  postMessage(message: unknown): void;
+  getState(): object | undefined;
+  setState(state: object): void;
 };
 
 const editor = acquireVsCodeApi();

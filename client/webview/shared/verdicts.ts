@@ -1,4 +1,5 @@
 // How verdicts, hosts and token counts look on every page.
+import './base.css';
 import './verdicts.css';
 import type { Verdict } from '../../../server/src/core/hosts/verdict.js';
 import { formatNumber } from '../../../server/src/core/wording.js';
@@ -25,7 +26,11 @@ export function estimate(tokens: number): string {
 }
 
 export function estimateNote(): HTMLElement {
-  return h('p', { class: 'muted small' }, 'Token counts are estimates, made with the o200k tokenizer. Your model may count differently.');
+  return h(
+    'p',
+    { class: 'muted small' },
+    'Token counts are estimates, made with the o200k tokenizer. Your model may count differently.',
+  );
 }
 
 export function link(text: Child, onclick: () => void, title?: string): HTMLElement {
@@ -33,7 +38,13 @@ export function link(text: Child, onclick: () => void, title?: string): HTMLElem
 }
 
 export function tile(label: string, value: Child, detail: Child): HTMLElement {
-  return h('div', { class: 'tile' }, h('div', { class: 'muted small' }, label), h('div', { class: 'value' }, value), h('div', { class: 'muted small' }, detail));
+  return h(
+    'div',
+    { class: 'tile' },
+    h('div', { class: 'muted small' }, label),
+    h('div', { class: 'value' }, value),
+    h('div', { class: 'muted small' }, detail),
+  );
 }
 
 export function failed({ title, error }: Extract<Shown<unknown>, { error: string }>): Child {
@@ -44,8 +55,21 @@ export function failed({ title, error }: Extract<Shown<unknown>, { error: string
 export function hostSwitch({ hosts, host }: BudgetData, send: Send): HTMLElement {
   const chips = hosts.map(({ id, title, verdict }) => {
     const onchange = () => send({ kind: 'choose', choices: { host: id } });
-    const radio = h('input', { type: 'radio', name: 'host', id: `host-${id}`, class: 'unseen', checked: id === host.id, onchange });
-    return h('label', { class: 'chip', title: verdict && `${VERDICTS[verdict].label} on ${title}` }, radio, verdict && sign(verdict), title);
+    const radio = h('input', {
+      type: 'radio',
+      name: 'host',
+      id: `host-${id}`,
+      class: 'unseen',
+      checked: id === host.id,
+      onchange,
+    });
+    return h(
+      'label',
+      { class: 'chip', title: verdict && `${VERDICTS[verdict].label} on ${title}` },
+      radio,
+      verdict && sign(verdict),
+      title,
+    );
   });
   return h('div', { class: 'chips', role: 'radiogroup', 'aria-label': 'Host' }, chips);
 }
@@ -58,7 +82,11 @@ export function hostDetails({ host, options }: BudgetData, send: Send): HTMLElem
     let control: HTMLElement;
     if (schema.enum) {
       const values = schema.enum;
-      const select = h('select', { id }, values.map((one) => h('option', { selected: one === value }, String(one))));
+      const select = h(
+        'select',
+        { id },
+        values.map((one) => h('option', { selected: one === value }, String(one))),
+      );
       select.onchange = () => choose(values[select.selectedIndex]);
       control = select;
     } else if (schema.type === 'boolean') {
@@ -73,14 +101,24 @@ export function hostDetails({ host, options }: BudgetData, send: Send): HTMLElem
       input.onchange = () => choose(isNumber ? input.valueAsNumber : schema.type === 'array' ? items() : input.value);
       control = input;
     }
-    return [h('label', { for: id }, h('code', {}, name)), h('div', {}, control), h('div', { class: 'muted small' }, schema.description)];
+    return [
+      h('label', { for: id }, h('code', {}, name)),
+      h('div', {}, control),
+      h('div', { class: 'muted small' }, schema.description),
+    ];
   });
   const version = `${host.title} follows ${host.version}`;
   if (controls.length === 0 && !host.unproven) return h('p', { class: 'muted small host' }, version);
   return h(
     'details',
     { id: 'host-details', class: 'host' },
-    h('summary', { id: 'host-summary', class: 'muted small' }, version, host.unproven && ' · partly unproven', controls.length > 0 && ' · options'),
+    h(
+      'summary',
+      { id: 'host-summary', class: 'muted small' },
+      version,
+      host.unproven && ' · partly unproven',
+      controls.length > 0 && ' · options',
+    ),
     host.unproven && h('p', { class: 'small' }, 'Not compared with the real program: ', host.unproven),
     controls.length > 0 && [
       h('div', { class: 'options' }, controls),
@@ -90,11 +128,18 @@ export function hostDetails({ host, options }: BudgetData, send: Send): HTMLElem
 }
 
 export function hostNotes({ failure, notes }: BudgetData): Child {
-  return [failure && h('p', { class: 'note bad', role: 'alert' }, failure), notes.map((note) => h('p', { class: 'note info' }, note))];
+  return [
+    failure && h('p', { class: 'note bad', role: 'alert' }, failure),
+    notes.map((note) => h('p', { class: 'note info' }, note)),
+  ];
 }
 
 /** What became of a skill's description in the catalog, when it is not simply there. */
-export function fateOf({ entry, verdict, shadowedBy }: BudgetData['skills'][number]): { tone: string; text: string } | undefined {
+export function fateOf({
+  entry,
+  verdict,
+  shadowedBy,
+}: BudgetData['skills'][number]): { tone: string; text: string } | undefined {
   if (shadowedBy) return { tone: '', text: 'shadowed' };
   if (!entry) return { tone: 'bad', text: VERDICTS[verdict].label.toLowerCase() };
   const fates = {

@@ -1,0 +1,3 @@
+name: chicken
+description: Includes @egg, which includes this bundle.
+skills: [missing-file, "@egg"]

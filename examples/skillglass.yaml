@@ -1,0 +1,5 @@
+agents:
+  responder:
+    host: praisonai
+    sources: [./skills]
+    skills: ["@on-call"]
