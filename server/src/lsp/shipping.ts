@@ -1,3 +1,14 @@
-import type { Session } from './session.js';
+import { DestinationsRequest, ShipRequest } from '../protocol/shipping.js';
+import { answer, type Session } from './session.js';
 
-export function registerShipping(_session: Session): void {}
+export function registerShipping(session: Session): void {
+  const { connection } = session;
+  connection.onRequest(DestinationsRequest, async () => (await import('../shipping/ship.js')).destinations());
+  connection.onRequest(ShipRequest, (job) =>
+    answer(async () => {
+      const outcome = (await import('../shipping/ship.js')).ship(session.library, job);
+      if (outcome.written.length > 0) session.refresh(outcome.written);
+      return outcome;
+    }),
+  );
+}

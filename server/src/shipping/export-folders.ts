@@ -1,0 +1,71 @@
+import { UserError } from '../core/errors.js';
+import type { Host } from '../core/hosts/host.js';
+import { bundleAt } from '../core/library/bundles.js';
+import { isCopy } from '../core/library/collisions.js';
+import type { Library } from '../core/library/library.js';
+import { isInstallFolder } from '../core/library/places.js';
+import { projectOf } from '../core/library/project.js';
+import { nameOf } from '../core/library/skills.js';
+import { ancestors, basename, child, dirname, relative } from '../core/paths.js';
+import { quote } from '../core/wording.js';
+import type { ExportJob } from '../protocol/shipping.js';
+import { copyOf, leftOutNotes, selectToShip } from './copy.js';
+import { refuseNamesakes, type Shipment } from './deliver.js';
+import { respell } from './respell.js';
+
+/** Where a project keeps the skills that are meant for this host. */
+export function installFolderOf({ discovery }: Host): string | undefined {
+  return discovery.impliedBy[0] ?? discovery.folders[0];
+}
+
+export function exportFolders(library: Library, host: Host, { selection, output }: ExportJob): Shipment {
+  const { files } = library;
+  const own = installFolderOf(host);
+  const root = output ?? (own && child(projectOf(library, selection.folder), own));
+  if (!root) throw new UserError(`${host.title} has no folder of its own for skills, so name one with --output.`);
+  const set = selectToShip(library, selection);
+  const realRoot = files.realPath(root);
+  const realFolderOf = (skill: string) => files.realPath(dirname(skill));
+  const skills = withoutCopies(
+    library,
+    set.skills.filter((skill) => dirname(realFolderOf(skill)) !== realRoot),
+  );
+  if (skills.length === 0)
+    throw new UserError(`${quote(set.label)} is in ${quote(relative(selection.folder, root))} already.`);
+
+  const holdingSources = new Set(skills.flatMap((skill) => [...ancestors(realFolderOf(skill))]));
+  const notes = set.bundles.flatMap((path) => {
+    const { name = basename(path), instruction } = bundleAt(library, path);
+    return instruction ? `@${name}: its instruction has no place in a skill's folder.` : [];
+  });
+  const outputs = skills.map((skill) => {
+    // A skill that is the whole project has the hosts' folders, and so its earlier copies, inside it.
+    const isEarlierCopy = (path: string) => {
+      const file = child(dirname(skill), path);
+      const folders = [...ancestors(dirname(file), dirname(skill))].slice(0, -1);
+      return folders.some((folder) => folder === root || isInstallFolder(folder));
+    };
+    const copy = copyOf(library, skill, isEarlierCopy);
+    const path = child(root, copy.folderName);
+    if (holdingSources.has(child(realRoot, copy.folderName)))
+      throw new UserError(`The copy of ${quote(copy.name)} would replace a folder that holds an original.`);
+    const respelled = respell(library, host, copy, path);
+    notes.push(...respelled.notes, ...leftOutNotes(copy));
+    return { path, files: respelled.files };
+  });
+  refuseNamesakes(outputs.map(({ path }) => basename(path)));
+  return { outputs, notes };
+}
+
+/** A project may hold one skill in several hosts' folders. */
+export function withoutCopies(library: Library, skills: readonly string[]): string[] {
+  const kept = new Map<string, string>();
+  // The author's own replaces any that was installed.
+  const isInstalled = (skill: string) => Number(isInstallFolder(dirname(dirname(skill))));
+  for (const skill of skills.toSorted((a, b) => isInstalled(b) - isInstalled(a)))
+    kept.set(nameOf(library, skill), skill);
+  return skills.filter((skill) => {
+    const one = kept.get(nameOf(library, skill)) ?? skill;
+    return one === skill || !isCopy(library, one, skill);
+  });
+}
