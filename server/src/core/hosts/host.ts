@@ -43,6 +43,8 @@ export interface Discovery {
   readonly fileNames: readonly string[];
   /** How many levels below a root a skill's folder may lie: 1 for direct children. */
   readonly depth: number;
+  /** A skill file directly in the root makes the root itself a skill. */
+  readonly findsRootSkill?: boolean;
   readonly findsNestedSkills: boolean;
   readonly findsDotFolders: boolean;
   readonly followsLinkedFile: boolean;

@@ -1,12 +1,13 @@
 // The specification's text, with the reference catalog and the activation tool that its guide for clients suggests.
 import { parseHeader } from '../documents/header.js';
 import { nodeAt, toValue, type YamlNode } from '../documents/yaml-tree.js';
+import { textOf } from '../text.js';
 import type { Host, HostContext, LoadedSkill, Reason, SkillFile, Tool } from './host.js';
 import { entryFor, xmlEscaper } from './parts/catalog.js';
 import { allOf, NOT_UTF8, whyInvalidName, whyNotFolderName, whyNotText, whyTooLong } from './parts/fields.js';
 import { skipped, whyNoHeader } from './parts/header-block.js';
 import { listFiles } from './parts/resources.js';
-import { whyNotStrictYaml } from './parts/strict-yaml.js';
+import { CONTROL_CHARACTER, UNPRINTABLE, whyNotStrictYaml } from './parts/strict-yaml.js';
 
 const escapeXml = xmlEscaper(`&<>"'`, '&#x27;');
 
@@ -38,9 +39,10 @@ export const spec: Host = {
 
   read(file, context) {
     if (file.problem) return skipped(file, NOT_UTF8);
-    const header = parseHeader(file.text);
-    if (!header?.closer || header.opener.start > 0) return skipped(file, whyNoHeader(file.text));
-    const invalid = whyNotStrictYaml(header);
+    const text = file.text.replace(/\r(?!\n)/g, '\n');
+    const header = parseHeader(text);
+    if (!header?.closer || header.opener.start > 0) return skipped(file, whyNoHeader(text));
+    const invalid = UNPRINTABLE.test(textOf(text, header.content)) ? CONTROL_CHARACTER : whyNotStrictYaml(header);
     if (invalid) return skipped(file, invalid);
     const [name, description, compatibility] = ['name', 'description', 'compatibility'].map((key) =>
       textOrValue(nodeAt(header.root, key)),
@@ -57,7 +59,7 @@ export const spec: Host = {
       file,
       name: String(name),
       description: String(description),
-      body: file.text.slice(header.bodyStart).trim(),
+      body: text.slice(header.bodyStart).trim(),
       fields: toValue(header.root) as Record<string, unknown>,
       reasons: [],
     };

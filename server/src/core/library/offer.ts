@@ -23,8 +23,8 @@ export interface Offer {
 /** `files` is what the host's tools and resource lists may see. */
 export function offer(library: Library, set: SkillSet, files: Files = library.files): Offer {
   const { host, workingFolder } = set;
-  const embedding = set.skills[0] === undefined ? undefined : embeddingOf(library, set.skills[0]);
-  const options = { ...(embedding?.set as { options?: object } | undefined)?.options, ...set.options };
+  const embedded = set.skills[0] === undefined ? undefined : embeddingOf(library, set.skills[0])?.set;
+  const options = { ...(embedded?.host === host.id ? embedded.options : undefined), ...set.options };
   const context = { ...hostContextAt(library, host, workingFolder, options), files };
   const judgements = new Map(set.skills.map((path) => [path, judgeSkill(library, host, path, context)]));
   const loaded = [...judgements.values()].flatMap(({ reading }) => (reading.outcome === 'loaded' ? reading : []));

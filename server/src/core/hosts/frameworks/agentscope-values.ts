@@ -1,4 +1,5 @@
 // Header values as Java prints them, and as SnakeYAML writes them back for the harness's activation result.
+import { UNPRINTABLE } from '../parts/strict-yaml.js';
 import { SNAKEYAML } from '../parts/yaml-dialects.js';
 import { isList, Mapping, resolvePlain, Typed, type Value } from '../parts/yaml-values.js';
 
@@ -52,6 +53,7 @@ const NEEDS_QUOTES = /^(?:[\s#,[\]{}&*!|>'"%@`]|---|\.\.\.|[-?](?:[ \t]|$)|<<$)|
 const ESCAPES: Record<string, string> = { '\n': 'n', '\r': 'r', '\t': 't', '\u00a0': '_', '"': '"', '\\': '\\' };
 
 function stringText(text: string, indent: string): string {
+  if (UNPRINTABLE.test(text)) return `!!binary |-\n${indent}${Buffer.from(text).toString('base64')}\n`;
   const hasSpecials = /[\t\r]/.test(text);
   if (hasSpecials || (text.includes('\n') && / (?:\n|$)/.test(text))) {
     return `"${text.replace(/[\n\r\t\u00a0"\\]/g, (char) => `\\${ESCAPES[char]}`)}"\n`;

@@ -195,7 +195,7 @@ function strands(language: Language, identity: Pick<Host, 'id' | 'title' | 'vers
       },
     },
     keys: ['name', 'description', 'allowed-tools', 'allowed_tools', 'compatibility', 'license', 'metadata'],
-    discovery: { ...NAMED_FOLDER, fileNames: ['SKILL.md', 'skill.md'] },
+    discovery: { ...NAMED_FOLDER, findsRootSkill: true, fileNames: ['SKILL.md', 'skill.md'] },
     collision: 'last',
     read: (file, context) => read(language, file, context),
     present: (skills, context) => present(language, skills, context),

@@ -60,7 +60,7 @@ export const upsonic: Host = {
     },
   },
   keys: KEYS,
-  discovery: { ...NAMED_FOLDER, findsDotFolders: false },
+  discovery: { ...NAMED_FOLDER, findsRootSkill: true, findsDotFolders: false },
   collision: 'last',
 
   read(file, { options }) {

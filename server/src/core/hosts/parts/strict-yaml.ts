@@ -6,6 +6,10 @@ import type { Reason } from '../host.js';
 
 export type Parsed<T> = { readonly value: T; readonly reason?: undefined } | { readonly reason: Reason };
 
+/** What YAML forbids, although the `yaml` package lets it through. */
+export const UNPRINTABLE = /[^\t\n\r\P{Cc}\u0085]|[\ufffe\uffff]/u;
+export const CONTROL_CHARACTER: Reason = { cause: 'invalid-yaml', message: 'its header holds a control character' };
+
 export function invalidYaml(key: string | undefined, message = 'its header is not valid YAML'): Reason {
   return { cause: 'invalid-yaml', key, message };
 }

@@ -4,7 +4,7 @@ import type { YamlMap, YamlNode, YamlScalar } from '../../documents/yaml-tree.js
 import { applyEdits, type TextEdit } from '../../text.js';
 import { quote } from '../../wording.js';
 import type { Reason } from '../host.js';
-import { duplicateKey, invalidYaml, type Parsed } from './strict-yaml.js';
+import { CONTROL_CHARACTER, duplicateKey, invalidYaml, type Parsed, UNPRINTABLE } from './strict-yaml.js';
 import { isList, Mapping, resolvePlain, Typed, type Value } from './yaml-values.js';
 
 export interface Dialect {
@@ -37,12 +37,11 @@ export const SNAKEYAML: Dialect = {
   deepest: 10,
 };
 
-const UNPRINTABLE = /[^\t\n\r\P{Cc}\u0085]|[\ufffe\uffff]/u;
 const QUOTED_OR_FLOW =
   /^( *)([\w-]+:\s+)("[^"\\]*(?:\\[\s\S][^"\\]*)*"|'[^']*(?:''[^']*)*'|\[[^[\]]*\]|\{[^{}]*\})(#?)/gm;
 
 export function parseYaml11(written: string, dialect: Dialect): Parsed<Value> {
-  if (UNPRINTABLE.test(written)) return { reason: invalidYaml(undefined, 'its header holds a control character') };
+  if (UNPRINTABLE.test(written)) return { reason: CONTROL_CHARACTER };
   let block = written.replace(/\r\n?/g, '\n');
   let { root, errors } = parseYaml(block);
   if (errors.length > 0) {
