@@ -1,3 +1,8 @@
 import type { Host } from '../host.js';
+import { claudeCode } from './claude-code/index.js';
+import { claudeUpload } from './claude-upload.js';
+import { codex } from './codex/index.js';
+import { copilot } from './copilot/index.js';
+import { geminiCli } from './gemini-cli/index.js';
 
-export const assistants: readonly Host[] = [];
+export const assistants: readonly Host[] = [claudeCode, claudeUpload, codex, geminiCli, copilot];

@@ -1,6 +1,7 @@
 // Wording that several hosts share.
 import { count, joinWords, quote } from '../../wording.js';
 import type { LoadedSkill, Reason, SkillFile } from '../host.js';
+import { whyNotFolderName } from './fields.js';
 
 const MOST_NAMED = 3;
 
@@ -20,15 +21,12 @@ export function noteOnStillOffered(skills: readonly LoadedSkill[]): string[] {
 }
 
 /** For a host whose decoder puts U+FFFD in place of bad bytes. */
-export function replacedBytes({ problem }: SkillFile): Reason[] {
-  const message = 'the file is not UTF-8, and what is not is replaced by U+FFFD';
-  return problem === 'not-utf8' ? [{ cause: 'encoding', message }] : [];
+export function replacedBytes({ problem }: SkillFile): Reason | undefined {
+  return problem && { cause: 'encoding', message: 'the file is not UTF-8, so some characters turn into U+FFFD' };
 }
 
 /** For a host that knows a skill by its folder. */
-export function namedByFolder(written: string | undefined, folderName: string): Reason[] {
-  if (!written?.trim() || written.trim() === folderName) return [];
-  return [
-    { cause: 'name-folder-mismatch', key: 'name', message: `it goes by its folder's name, ${quote(folderName)}` },
-  ];
+export function namedByFolder(written: string | undefined, file: SkillFile): Reason | undefined {
+  const reason = written?.trim() ? whyNotFolderName(written.trim(), file) : undefined;
+  return reason && { ...reason, message: `${reason.message}, by which it is listed` };
 }

@@ -1,0 +1,47 @@
+// The text that the model gets once a skill is active.
+import type { LoadedSkill, Placeholder, PresentContext } from '../../host.js';
+import { substituteArguments, wordFor } from '../../parts/arguments.js';
+
+export const placeholders: readonly Placeholder[] = [
+  { text: '$ARGUMENTS', meaning: 'All arguments, as typed.' },
+  { text: '$ARGUMENTS[0]', meaning: 'One argument, counted from zero. Left as written when there is none.' },
+  { text: '$0', meaning: 'Short for $ARGUMENTS[0].' },
+  { text: '${CLAUDE_SKILL_DIR}', meaning: "The skill's folder.", isSkillFolder: true },
+  { text: '${CLAUDE_PROJECT_DIR}', meaning: 'The folder in which Claude Code was started.' },
+  { text: '${CLAUDE_SESSION_ID}', meaning: 'The id of the running session.' },
+  { text: '${CLAUDE_EFFORT}', meaning: 'The effort level of the running session.' },
+];
+
+const COMMAND = /```![\s\S]*?```|(?<=^|\s)!`[^`]+`/g;
+
+/** A number that goes on, as in $1.50 or $1,000, is a price. */
+const POSITION = String.raw`(?:0|[1-9]\d*)(?!\w|\.\d|,\d{3})`;
+
+export function hasCommands({ body }: LoadedSkill): boolean {
+  return body.search(COMMAND) >= 0;
+}
+
+/** What only a running session knows stays as written: its id, its effort level and the output of commands. */
+export function activatedText(skill: LoadedSkill, argumentText: string, context: PresentContext): string {
+  const names = argumentNames(skill);
+  const named = names.map((name) => `|${name}(?![\\w[])`).join('');
+  const escaped = String.raw`(?<!\\)\\\$(?=\d|ARGUMENTS${named})`;
+  const placeholder = String.raw`\$(?:ARGUMENTS\[\d+\]|ARGUMENTS|${POSITION}${named})`;
+  const body = substituteArguments(skill.body, argumentText, {
+    pattern: new RegExp(`${escaped}|${placeholder}`, 'g'),
+    replacementOf: (name, words) => (names.includes(name) ? (words[names.indexOf(name)] ?? '') : wordFor(name, words)),
+  })
+    .replaceAll('${CLAUDE_SKILL_DIR}', () => skill.file.folder)
+    .replaceAll('${CLAUDE_PROJECT_DIR}', () => context.workingFolder);
+  const text = `Base directory for this skill: ${skill.file.folder}\n\n${body}`;
+  return context.options.disable_shell_execution
+    ? text.replace(COMMAND, '[shell command execution disabled by policy]')
+    : text;
+}
+
+function argumentNames({ fields }: LoadedSkill): string[] {
+  const written = typeof fields.arguments === 'string' ? fields.arguments.split(/\s+/) : fields.arguments;
+  return Array.isArray(written)
+    ? written.filter((name) => typeof name === 'string' && /^(?!\d+$)[\w-]+$/.test(name))
+    : [];
+}

@@ -1,0 +1,55 @@
+import type { CatalogEntry, LoadedSkill } from '../../host.js';
+import { entryFor, xmlEscaper } from '../../parts/catalog.js';
+import { textOf } from './read.js';
+
+const MOST_ENTRY_CHARACTERS = 1536;
+const INVISIBLE = /[\p{Cc}\p{Cf}\u2028\u2029]+/gu;
+
+/** What Claude Code's own skills take of the budget before any other is considered. */
+export const BUNDLED_CHARACTERS = 6316;
+
+const escapeAngles = xmlEscaper('<>');
+
+/** 1% of the context window. Models with a large window are counted at 3 characters a token, the others at 4. */
+export function budgetFor(contextWindow: number): number {
+  return Math.floor((contextWindow * (contextWindow > 200_000 ? 3 : 4)) / 100);
+}
+
+/** A `name` that differs from the folder's is a second way to call the skill, if it is plain and still free. */
+export function aliasesOf(skills: readonly LoadedSkill[]): Map<LoadedSkill, string> {
+  const taken = new Set(skills.map(({ name }) => name));
+  const aliases = new Map<LoadedSkill, string>();
+  for (const skill of skills) {
+    const alias = textOf(skill.fields.name);
+    if (!/^[\w.:-]{1,256}$/.test(alias) || taken.has(alias)) continue;
+    taken.add(alias);
+    aliases.set(skill, alias);
+  }
+  return aliases;
+}
+
+/** Every name stays. In list order, each description is kept whole if it still fits. */
+export function entriesWithin(
+  limit: number,
+  skills: readonly LoadedSkill[],
+  aliases: ReadonlyMap<LoadedSkill, string>,
+): { entries: CatalogEntry[]; used: number } {
+  const bare = (skill: LoadedSkill) => `- ${skill.name}`;
+  let used = BUNDLED_CHARACTERS;
+  for (const skill of skills) used += skill.hiddenBecause ? 0 : bare(skill).length + 1;
+  const entries = skills.map((skill): CatalogEntry => {
+    if (skill.hiddenBecause) return entryFor(skill, '');
+    const whenToUse = textOf(skill.fields.when_to_use);
+    const whole = (whenToUse ? `${skill.description} - ${whenToUse}` : skill.description).replace(INVISIBLE, ' ');
+    const escaped = escapeAngles(whole);
+    const isCut = escaped.length > MOST_ENTRY_CHARACTERS;
+    const shown = isCut ? `${escaped.slice(0, MOST_ENTRY_CHARACTERS - 1).toWellFormed()}…` : escaped;
+    const text = `${bare(skill)}${aliases.has(skill) ? ` (${aliases.get(skill)})` : ''}: ${shown}`;
+    const cost = text.length - bare(skill).length;
+    if (used + cost > limit) return { skill, text: bare(skill), description: 'dropped', shownDescription: '' };
+    used += cost;
+    const shownDescription = isCut ? shown.replaceAll('&lt;', '<').replaceAll('&gt;', '>') : whole;
+    return { skill, text, description: isCut ? 'cut' : 'whole', shownDescription };
+  });
+  return { entries, used };
+}

@@ -1,0 +1,78 @@
+// Claude Code refuses no content. What it cannot read it drops, and the body's first line becomes the description.
+import { parseYaml } from '../../../documents/yaml.js';
+import { toValue } from '../../../documents/yaml-tree.js';
+import { basename } from '../../../paths.js';
+import { quote } from '../../../wording.js';
+import type { LoadedSkill, Reading, Reason, SkillFile } from '../../host.js';
+import { allOf, whyNotText } from '../../parts/fields.js';
+import { skipped, whyEndsEarly, whyNoHeader } from '../../parts/header-block.js';
+import { namedByFolder, replacedBytes } from '../../parts/notes.js';
+import { invalidYaml } from '../../parts/strict-yaml.js';
+
+type Fields = LoadedSkill['fields'];
+
+export function read(file: SkillFile): Reading {
+  const name = basename(file.folder);
+  if (name === 'synced' || /[<>]/.test(name)) {
+    const cause = name === 'synced' ? 'reserved-name' : 'invalid-name';
+    return skipped(file, { cause, key: 'name', message: `a folder called ${quote(name)} is not loaded` });
+  }
+  const { fields, body, fault } = readHeader(file.text);
+  const written = typeof fields.description === 'object' ? '' : String(fields.description ?? '').trim();
+  const description = written || firstLineOf(body);
+  const cause = written ? fault : (fault ?? whyNotText('description', fields.description));
+  const consequence = written ? '' : `, so the description is ${quote(description)}`;
+  const reasons = allOf(
+    replacedBytes(file),
+    cause && { ...cause, message: cause.message + consequence },
+    namedByFolder(textOf(fields.name), file),
+  );
+  return { outcome: 'loaded', file, name, description, body, fields, hiddenBecause: whyHidden(fields), reasons };
+}
+
+/** Any value counts as text here, the way JavaScript prints it. */
+export function textOf(value: unknown): string {
+  if (Array.isArray(value)) return value.map(textOf).join(',');
+  return value && typeof value === 'object' ? '[object Object]' : String(value ?? '');
+}
+
+export function isOn(value: unknown): boolean {
+  return typeof value !== 'object' && /^(true|yes|on|1)$/i.test(String(value).trim());
+}
+
+function readHeader(text: string): { fields: Fields; body: string; fault?: Reason } {
+  const start = /^---\s*\n/.exec(text)?.[0].length;
+  const end = start === undefined ? -1 : text.indexOf('---', start);
+  if (end < 0) return { fields: {}, body: text, fault: whyNoHeader(text) };
+  const block = text.slice(start, end);
+  const first = parseYaml(block);
+  const { root, errors } = first.errors.length > 0 ? parseYaml(repair(block)) : first;
+  const fields = root?.kind === 'map' && errors.length === 0 ? (toValue(root) as Fields) : {};
+  const fault = whyEndsEarly(text, text.slice(3, end)) ?? (errors[0] && invalidYaml(errors[0].key));
+  return { fields, body: text.slice(end + 3).trimStart(), fault };
+}
+
+/** The second try quotes top-level values that hold YAML's punctuation, and indents with spaces. */
+function repair(block: string): string {
+  return block
+    .replace(/^([a-zA-Z_-]+):[ \t]+(\S.*)$/gm, (line, key: string, value: string) => {
+      const isQuoted = /^(".*"|'.*')$/.test(value);
+      const isList = /^\[.*\]$/.test(value) && parseYaml(value).errors.length === 0;
+      if (isQuoted || isList || !/[{}[\]*&#!|>%@`]|: /.test(value)) return line;
+      return `${key}: "${value.replace(/[\\"]/g, '\\$&')}"`;
+    })
+    .replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
+}
+
+function firstLineOf(body: string): string {
+  const line = /\S[^\n]*/.exec(body)?.[0].trim() ?? 'Skill';
+  const text = /^#+\s+(\S.*)$/.exec(line)?.[1] ?? line;
+  return text.length > 100 ? `${text.slice(0, 97)}...` : text;
+}
+
+function whyHidden(fields: Fields): string | undefined {
+  if (isOn(fields['disable-model-invocation'])) return '"disable-model-invocation" is set';
+  const patterns = [fields.paths].flat().flatMap((value) => (typeof value === 'string' ? value.split(',') : []));
+  const isConditional = patterns.some((pattern) => !/^(\*\*)?(\/\*\*)?$/.test(pattern.trim()));
+  return isConditional ? 'it is listed only once a file that matches "paths" is touched' : undefined;
+}

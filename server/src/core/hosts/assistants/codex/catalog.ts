@@ -1,0 +1,71 @@
+import { byCodeUnit, relative } from '../../../paths.js';
+import type { CatalogEntry, HostContext, HostView, LoadedSkill } from '../../host.js';
+import { entryFor } from '../../parts/catalog.js';
+import { scannedFolderOf } from '../../parts/skill-roots.js';
+import { bytesIn, deal, type Line, tokensFor } from './budget.js';
+import { GUIDANCE, INTRODUCTION } from './prose.js';
+
+/** Codex's own skills, by the length of their descriptions. They come first, under the alias r0, and share the budget. */
+const BUNDLED = { imagegen: 570, 'openai-docs': 624, 'skill-creator': 106, 'skill-installer': 225 };
+
+/** Only its length counts, which on a real machine depends on the user's name. */
+const BUNDLED_ROOT = '/home/alice/.codex/skills/.system';
+
+/** What the table of roots costs besides its lines: its heading, and the longer wording that explains aliases. */
+const TABLE_BYTES = 0;
+
+export function catalogOf(
+  loaded: readonly LoadedSkill[],
+  { options }: HostContext,
+): Pick<HostView, 'catalog' | 'entries' | 'budget'> {
+  const skills = loaded.toSorted((a, b) => byCodeUnit(a.name, b.name) || byCodeUnit(a.file.path, b.file.path));
+  const isListed = (skill: LoadedSkill) => !skill.hiddenBecause;
+  const showsDescriptions = !options.omit_skill_descriptions;
+  const bundled = options.bundled_skills ? Object.entries(BUNDLED) : [];
+  const roots = [...new Set([...bundled.map(() => BUNDLED_ROOT), ...loaded.filter(isListed).map(scannedFolderOf)])];
+  const aliases = new Map(roots.map((root, index) => [root, `r${index}`]));
+  const rootLines = roots.map((root) => `- \`${aliases.get(root)}\` = \`${root}\``);
+  const pathOf = (skill: LoadedSkill, root = scannedFolderOf(skill)) =>
+    `${aliases.get(root)}/${relative(root, skill.file.path)}`;
+
+  const line = (name: string, path: string, description: string): Line => ({
+    bareBytes: bytesIn(lineOf(name, '', path)),
+    description: showsDescriptions ? shortened(description) : [],
+  });
+  const lines = [
+    ...bundled.map(([name, length]) => line(name, `r0/${name}/SKILL.md`, '.'.repeat(length))),
+    ...skills.filter(isListed).map((skill) => line(skill.name, pathOf(skill), skill.description)),
+  ];
+  const limit = Math.max(1, Math.floor(Number(options.context_window) / 50));
+  const tableCost = tokensFor(TABLE_BYTES + bytesIn(rootLines.join('\n')));
+  const { kept, used } = deal(lines, limit - tableCost);
+
+  let index = bundled.length - 1;
+  const entries = skills.map((skill): CatalogEntry => {
+    if (!isListed(skill)) return entryFor(skill, '');
+    const length = kept[++index];
+    if (length === undefined) return { skill, text: '', description: 'dropped', shownDescription: '' };
+    const shown = lines[index]?.description.slice(0, length).join('') ?? '';
+    const text = lineOf(skill.name, shown, pathOf(skill));
+    if (shown) return entryFor(skill, text, shown);
+    return { skill, text, description: showsDescriptions ? 'dropped' : 'never', shownDescription: '' };
+  });
+  const shownLines = entries.flatMap(({ text }) => text || []);
+  const sections = [
+    ...['<skills_instructions>', '## Skills', INTRODUCTION],
+    ...['### Skill roots', ...rootLines.slice(bundled.length > 0 ? 1 : 0)],
+    ...['### Available skills', ...shownLines],
+    ...['### How to use skills', GUIDANCE, '</skills_instructions>'],
+  ];
+  const catalog = shownLines.length > 0 ? sections.join('\n') : '';
+  return { catalog, entries, budget: { limit, used: used + tableCost, unit: 'tokens' } };
+}
+
+function lineOf(name: string, description: string, path: string): string {
+  return `- ${name}: ${description && `${description} `}(file: ${path})`;
+}
+
+function shortened(description: string): string[] {
+  const characters = [...description.slice(0, 2 * 1025)];
+  return characters.length > 1024 ? [...characters.slice(0, 1021), ...'...'] : characters;
+}

@@ -1,0 +1,62 @@
+import { scalarAt, toValue, type YamlNode } from '../../../documents/yaml-tree.js';
+import { basename, child } from '../../../paths.js';
+import type { HostContext, LoadedSkill, Reading, SkillFile } from '../../host.js';
+import { allOf, NOT_UTF8, whyNotText, whyTooLong } from '../../parts/fields.js';
+import { skipped, splitBy, whyNoHeader, withBom } from '../../parts/header-block.js';
+import { type Parsed, parseStrictYaml } from '../../parts/strict-yaml.js';
+import { readRecord, type Shape } from './record.js';
+
+const texts = (...keys: string[]) => Object.fromEntries(keys.map((key): [string, Shape] => [key, 'text']));
+
+const HEADER: Shape = { name: 'text', description: 'text', metadata: { 'short-description': 'text' } };
+const SETTINGS: Shape = {
+  interface: texts('display_name', 'short_description', 'icon_small', 'icon_large', 'brand_color', 'default_prompt'),
+  dependencies: { tools: [texts('type', 'value', 'description', 'transport', 'command', 'url')] },
+  policy: { allow_implicit_invocation: 'boolean', products: ['text'] },
+};
+
+export function read(file: SkillFile, context: HostContext): Reading {
+  if (file.problem) return skipped(file, NOT_UTF8);
+  const text = withBom(file);
+  const split = splitBy(/^[ \t]*---[ \t]*\r?\n([\s\S]*?)\r?\n[ \t]*---[ \t]*\r?(?:\n|$)/, text);
+  if (!split) return skipped(file, whyNoHeader(text));
+  const block = split.block.replaceAll('\r\n', '\n');
+  const first = readRecord(block, HEADER);
+  const header = first.reason ? readRecord(repair(block), HEADER) : first;
+  if (header.reason) return skipped(file, header.reason);
+
+  const oneLine = (key: string) => scalarAt(header.value, key)?.text.replace(/\s+/g, ' ').trim();
+  const name = oneLine('name') || basename(file.folder);
+  const description = oneLine('description');
+  const reasons = allOf(whyTooLong('name', name, 64), whyNotText('description', description));
+  if (reasons.length > 0 || !description) return skipped(file, ...reasons);
+  const settings = settingsOf(file, context);
+  const isHidden = !settings.reason && scalarAt(settings.value, 'policy', 'allow_implicit_invocation')?.value === false;
+  const hiddenBecause = isHidden ? 'agents/openai.yaml sets "allow_implicit_invocation" to false' : undefined;
+  const fields = toValue(header.value) as LoadedSkill['fields'];
+  return { outcome: 'loaded', file, name, description, body: split.body, fields, hiddenBecause, reasons };
+}
+
+/** The skill's agents/openai.yaml. One fault in it and the whole file is dropped, while the skill still loads. */
+export function settingsOf({ folder }: SkillFile, { files }: HostContext): Parsed<YamlNode | undefined> {
+  if (!files.list(folder)?.has('agents')) return { value: undefined };
+  const { text, problem } = files.read(child(folder, 'agents/openai.yaml'));
+  return problem === 'not-utf8' ? { reason: NOT_UTF8 } : readRecord(text, SETTINGS);
+}
+
+/** The second try quotes each one-line value that holds a colon, or that starts like a collection and is none. */
+function repair(block: string): string {
+  let blockIndent = Infinity;
+  const lines = block.split('\n').map((line) => {
+    const indent = line.search(/[^ ]|$/);
+    if (indent > blockIndent || !line.trim()) return line;
+    blockIndent = Infinity;
+    const [, key = '', rest = ''] = /^([^:]+:\s+)(.*)$/s.exec(line) ?? [];
+    const value = rest.slice(0, rest.search(/(?<!\S)#|$/)).trimEnd();
+    if (/^[|>]/.test(value)) blockIndent = indent;
+    if (/^[|>'"]/.test(value)) return line;
+    const isProse = /:\s/.test(value) || (/^[[{@`]/.test(value) && parseStrictYaml(value).reason);
+    return isProse ? `${key}'${value.replaceAll("'", "''")}'${rest.slice(value.length)}` : line;
+  });
+  return lines.join('\n');
+}
