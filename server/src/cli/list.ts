@@ -1,3 +1,157 @@
 import type { Command } from 'commander';
+import { UserError } from '../core/errors.js';
+import { entryAt } from '../core/files.js';
+import { requireAgent } from '../core/library/agent-selection.js';
+import type { Library } from '../core/library/library.js';
+import { homeSources } from '../core/library/sources.js';
+import { dirname } from '../core/paths.js';
+import { formatAge } from '../core/sources/age.js';
+import {
+  expandedNames,
+  type ListedAgent,
+  type ListedBundle,
+  type ListedSkill,
+  type ListedSource,
+  type Listing,
+  listAgent,
+  listFolder,
+  listSource,
+} from '../core/views/listing.js';
+import { count, quote } from '../core/wording.js';
+import { fromNative } from '../workspace/native-paths.js';
+import { agentOption, formatOption, openLibrary, shownPath } from './common.js';
+import { alignColumns, colours, inertLine, print, printJson } from './terminal.js';
 
-export function addListCommand(_program: Command): void {}
+export function addListCommand(program: Command): void {
+  program
+    .command('list')
+    .description('list skills, bundles, sources and agents, with who shadows whom')
+    .argument('[path]', 'a folder; by default the current one')
+    .addOption(agentOption())
+    .option('--user', 'also the skills in your own host folders, such as ~/.claude/skills')
+    .addOption(formatOption('json'))
+    .action((path: string | undefined, options: { agent?: string; user?: boolean; format: string }) => {
+      const library = openLibrary();
+      const folder = folderOf(library, path);
+      const found: Listing =
+        options.agent === undefined
+          ? listFolder(library, folder)
+          : { roots: [], sources: [], agents: [listAgent(library, requireAgent(library, folder, options.agent))] };
+      const own = options.user ? homeSources(library, folder).map((source) => listSource(library, source)) : [];
+      const listing = { ...found, sources: [...found.sources, ...own] };
+      if (options.format === 'json') printJson(toJson(library, listing));
+      else
+        print(
+          toSections(library, listing)
+            .map((lines) => lines.join('\n'))
+            .join('\n\n') || 'No skills found.',
+        );
+    });
+}
+
+function folderOf(library: Library, written = '.'): string {
+  const path = fromNative(written);
+  if (library.files.list(path)) return path;
+  if (!entryAt(library.files, path)) throw new UserError(`There is no folder ${quote(written)}.`);
+  return dirname(path);
+}
+
+function toJson(library: Library, { roots, sources, agents }: Listing) {
+  const skill = ({ name, description, path, location, hosts, shadowedBy }: ListedSkill) => ({
+    name,
+    description,
+    file: shownPath(location.file),
+    line: location.range.start.line + 1,
+    path: shownPath(path),
+    hosts,
+    shadowedBy: shadowedBy && shownPath(shadowedBy),
+  });
+  const bundle = ({ name, description, path, members, shadowedBy }: ListedBundle) => ({
+    name,
+    description,
+    file: shownPath(path),
+    members: members.map(spellMember),
+    skills: expandedNames(library, path),
+    shadowedBy: shadowedBy && shownPath(shadowedBy),
+  });
+  return {
+    skills: roots.flatMap((root) => root.skills.map((listed) => ({ ...skill(listed), root: shownPath(root.path) }))),
+    bundles: roots.flatMap((root) => root.bundles.map((listed) => ({ ...bundle(listed), root: shownPath(root.path) }))),
+    sources: sources.map(({ location: _, ...source }) => ({
+      ...source,
+      skills: source.skills.map(skill),
+      bundles: source.bundles.map(bundle),
+    })),
+    agents: agents.map(({ location: _, ...agent }) => ({
+      ...agent,
+      skills: agent.skills.map((listed) => ({ ...skill(listed), source: listed.source })),
+    })),
+  };
+}
+
+function spellMember({ name, isBundle }: ListedBundle['members'][number]): string {
+  return isBundle ? `@${name}` : name;
+}
+
+function toSections(library: Library, { roots, sources, agents }: Listing): string[][] {
+  const contents = (holder: Pick<ListedSource, 'skills' | 'bundles'>) =>
+    rows([
+      ...holder.skills.map(({ name, description, shadowedBy }) => [
+        name,
+        shadowedBy ? shadowNote(shownPath(shadowedBy)) : summary(description),
+      ]),
+      ...holder.bundles.map((bundle) => [
+        `@${bundle.name}`,
+        bundle.shadowedBy ? shadowNote(shownPath(bundle.shadowedBy)) : describeBundle(library, bundle),
+      ]),
+    ]);
+  return [
+    ...roots.map((root) => {
+      const title = root.embedded
+        ? `${shownPath(root.embedded.location.file)}: ${root.embedded.label}`
+        : shownPath(root.path);
+      return [heading(title, count(root.skills.length, 'skill')), ...contents(root)];
+    }),
+    ...sources.map((source) => [heading(`source ${source.name}`, describeSource(source)), ...contents(source)]),
+    ...agents.map((agent) => [heading(`${agent.role} ${agent.name}`, agent.host), ...agentRows(agent)]),
+  ];
+}
+
+function heading(title: string, facts: string): string {
+  return `${colours.bold(inertLine(title))}  ${colours.dim(inertLine(facts))}`;
+}
+
+function rows(cells: readonly (readonly string[])[]): string[] {
+  return alignColumns(cells.map(([name = '', ...rest]) => [`  ${inertLine(name)}`, ...rest]));
+}
+
+function summary(description: string): string {
+  return colours.dim(inertLine(quote(description, 80).slice(1, -1)));
+}
+
+function shadowNote(winner: string): string {
+  return colours.yellow(inertLine(`shadowed by ${winner}`));
+}
+
+function describeBundle(library: Library, { path, members }: ListedBundle): string {
+  const unknown = members.filter((member) => !member.path).map(spellMember);
+  const note = unknown.length > 0 ? colours.yellow(inertLine(` (not found: ${unknown.join(', ')})`)) : '';
+  return inertLine(expandedNames(library, path).join(', ') || 'no skills') + note;
+}
+
+function describeSource({ kind, detail, isRemote, syncedAt, origin, problem }: ListedSource): string {
+  if (problem) return problem;
+  const age = syncedAt ? `synced ${formatAge(syncedAt, Date.now())}${origin ? ` from ${origin}` : ''}` : 'never synced';
+  return `${kind} ${detail}${isRemote ? `; ${age}` : ''}`;
+}
+
+function agentRows({ skills }: ListedAgent): string[] {
+  const sourceOf = new Map(skills.map(({ path, source }) => [path, source]));
+  return rows(
+    skills.map(({ name, source, shadowedBy }) => {
+      const winner =
+        shadowedBy && (sourceOf.get(shadowedBy) === source ? shownPath(shadowedBy) : sourceOf.get(shadowedBy));
+      return [name, inertLine(source), winner ? shadowNote(winner) : ''];
+    }),
+  );
+}

@@ -2,10 +2,12 @@ import { type BundleDocument, type Member, parseBundle } from '../documents/bund
 import { isFolder } from '../files.js';
 import { sameItems } from '../memo.js';
 import { basename, child, dirname } from '../paths.js';
-import { foundUnder } from './discovery.js';
+import { agentsUsing, ownSources } from './agents.js';
+import { foundUnder, skillFileNameIn } from './discovery.js';
 import { defineQuery, type Library } from './library.js';
 import { projectOf } from './project.js';
-import { skillsIn, skillsNamed } from './skills.js';
+import { nameOf, rootOf, skillsIn, skillsNamed } from './skills.js';
+import { isUnsynced, type Source, skillsOfSource } from './sources.js';
 
 export interface Bundle extends BundleDocument {
   readonly path: string;
@@ -80,24 +82,45 @@ export const bundlesByNameIn = defineQuery((library, root): ReadonlyMap<string, 
   return byName;
 });
 
+export function bundlesOfSource(library: Library, source: Source): string[] {
+  if (isUnsynced(library, source)) return [];
+  const roots = source.folders.filter((folder) => !skillFileNameIn(library, folder));
+  return [...new Set(roots.flatMap((root) => [...bundlesIn(library, root), ...bundlesUnder(library, root)]))];
+}
+
+/** By name, with `@` for a bundle: what the agents that use a root get from all their sources. The first one counts. */
+const mergedWith = defineQuery((library, root): ReadonlyMap<string, string> => {
+  const sources = [...new Set(agentsUsing(library, root).flatMap(ownSources))];
+  const named = sources.flatMap((source) => [
+    ...skillsOfSource(library, source).map((path) => [nameOf(library, path).normalize(), path] as const),
+    ...bundlesOfSource(library, source).map(
+      (path) => [`@${bundleNameOf(library, path) ?? ''}`.normalize(), path] as const,
+    ),
+  ]);
+  return new Map(named.toReversed());
+});
+
 /** The roots in which a bundle of `root` looks for its members, in order. */
-export function memberRootsOf(_library: Library, root: string): readonly string[] {
-  return [root];
+export const memberRootsOf = defineQuery(
+  (library, root): readonly string[] => {
+    const others = [...mergedWith(library, root).values()].map(
+      (path) => bundleRootOf(library, path) ?? rootOf(library, path),
+    );
+    return [...new Set([root, ...others.toReversed()])];
+  },
+  { equals: sameItems },
+);
+
+type Named = Pick<Member, 'name' | 'isBundle'>;
+
+export function resolveInRoot(library: Library, root: string, { name, isBundle }: Named): string | undefined {
+  return (isBundle ? bundlesByNameIn(library, root).get(name.normalize()) : skillsNamed(library, root, name))?.[0];
 }
 
 /** The skill file or bundle file that a member of a bundle in `root` names. */
-export function resolveMember(
-  library: Library,
-  root: string,
-  member: Pick<Member, 'name' | 'isBundle'>,
-): string | undefined {
-  for (const searched of memberRootsOf(library, root)) {
-    const paths = member.isBundle
-      ? bundlesByNameIn(library, searched).get(member.name.normalize())
-      : skillsNamed(library, searched, member.name);
-    if (paths?.[0]) return paths[0];
-  }
-  return undefined;
+export function resolveMember(library: Library, root: string, member: Named): string | undefined {
+  const written = (member.isBundle ? '@' : '') + member.name.normalize();
+  return resolveInRoot(library, root, member) ?? mergedWith(library, root).get(written);
 }
 
 export interface Expansion {
@@ -108,7 +131,7 @@ export interface Expansion {
 }
 
 /** Depth first. A reference that closes a cycle and an unknown member are passed over. */
-export function expandBundles(library: Library, paths: readonly string[]): Expansion {
+export function expandBundles(library: Library, paths: readonly string[], resolve = resolveMember): Expansion {
   const skills = new Set<string>();
   const bundles = new Map<string, Bundle>();
   // A stack of our own, because a chain of bundles can be longer than the call stack is deep.
@@ -119,7 +142,7 @@ export function expandBundles(library: Library, paths: readonly string[]): Expan
     const bundle = bundleAt(library, next.path);
     bundles.set(next.path, bundle);
     for (const member of bundle.members.toReversed()) {
-      const path = resolveMember(library, bundle.root, member);
+      const path = resolve(library, bundle.root, member);
       if (path) pending.push({ path, isBundle: member.isBundle });
     }
   }

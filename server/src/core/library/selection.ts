@@ -6,18 +6,21 @@ import { hosts, requireHost } from '../hosts/index.js';
 import { spec } from '../hosts/spec.js';
 import { dirname, relative, resolve } from '../paths.js';
 import { joinWords, quote } from '../wording.js';
-import { allBundles, bundleAt, bundleRootOf, bundlesByNameIn, expandBundles } from './bundles.js';
+import { repositoryOptions, requireAgent, selectFromAgent, selectFromTeam } from './agent-selection.js';
+import { governingProject } from './agents.js';
+import { allBundles, bundleAt, bundleRootOf, bundlesByNameIn, bundlesOfSource, expandBundles } from './bundles.js';
 import { shadowOf } from './collisions.js';
 import { skillAround, skillFileNameIn } from './discovery.js';
 import type { Library } from './library.js';
 import { projectOf } from './project.js';
 import { allSkills, isSkillFile, nameOf, originalOf, rootOf, skillsIn, skillsUnder } from './skills.js';
+import { requireSource, requireSynced, type Source, skillsOfSource, sourcesOf } from './sources.js';
 import { targetHostsOf } from './targets.js';
 
 export interface SelectionRequest {
   /** What relative paths start from. Its project's configuration holds `agent`. */
   readonly folder: string;
-  /** Skill names, paths of skills, bundles or folders, and `@bundle`. None selects everything. */
+  /** Skill names, paths of skills, bundles or folders, `@bundle`, `source:name` and `source:`. None selects everything. */
   readonly selectors: readonly string[];
   readonly host?: string;
   readonly agent?: string;
@@ -40,7 +43,8 @@ export interface SkillSet {
 
 /** Exactly what was selected, as one set. */
 export function select(library: Library, request: SelectionRequest): SkillSet {
-  if (request.agent !== undefined) throw new UserError(`There is no agent ${quote(request.agent)} in skillglass.yaml.`);
+  if (request.agent !== undefined)
+    return selectFromAgent(library, requireAgent(library, request.folder, request.agent), request);
   const matches = (request.selectors.length > 0 ? request.selectors : [request.folder]).map((selector) =>
     match(library, request.folder, selector),
   );
@@ -52,27 +56,36 @@ export function select(library: Library, request: SelectionRequest): SkillSet {
   return {
     label: joinWords(matches.map(({ label }) => label)),
     host: request.host === undefined ? defaultHost(library, skills, bundles.length > 0) : requireHost(request.host),
-    options: request.options,
-    workingFolder: projectOf(library, dirname(skills[0] ?? bundles[0] ?? request.folder)),
+    options: { ...repositoryOptions(library, request.folder, skills), ...request.options },
+    workingFolder: governingProject(library, dirname(skills[0] ?? bundles[0] ?? request.folder)),
     skills,
     selected: skills,
     bundles,
   };
 }
 
-/** The selected skills among those that they compete with: a bundle or agent as it is, else one set for each root. */
+/** The selected skills among those that they compete with: a bundle or agent as it is, else one set for each root.
+ * A team is followed by one set for each member. */
 export function selectAmongRivals(library: Library, request: SelectionRequest): SkillSet[] {
+  if (request.agent !== undefined)
+    return selectFromTeam(library, requireAgent(library, request.folder, request.agent), request);
   const set = select(library, request);
   if (set.bundles.length > 0) return [set];
   return [...new Set(set.skills.map((path) => rootOf(library, path)))].map((root) => {
     const selected = set.skills.filter((path) => rootOf(library, path) === root);
     const host = request.host === undefined ? defaultHost(library, selected, false) : set.host;
-    const skills = [...new Set([...skillsIn(library, root), ...selected])];
+    const source = [...sourcesOf(library, projectOf(library, request.folder)).values()].find(({ folders }) =>
+      folders.includes(root),
+    );
+    const skills = [
+      ...new Set([...(source?.only ? skillsOfSource(library, source) : skillsIn(library, root)), ...selected]),
+    ];
     return {
       ...set,
-      label: relative(request.folder, root),
+      label: source?.name ?? relative(request.folder, root),
       host,
-      workingFolder: projectOf(library, root),
+      options: { ...repositoryOptions(library, request.folder, skills), ...request.options },
+      workingFolder: governingProject(library, root),
       skills,
       selected,
     };
@@ -91,17 +104,50 @@ interface Match {
 }
 
 function match(library: Library, folder: string, selector: string): Match {
+  const sources = [...sourcesOf(library, projectOf(library, folder)).values()];
+  const [, sourceName, inSource] = /^([^:/]+):([^/]*)$/.exec(selector) ?? [];
+  if (sources.some(({ name }) => name === sourceName)) {
+    return matchInSources(library, folder, [requireSource(library, folder, sourceName ?? '')], inSource ?? '');
+  }
   if (selector.startsWith('@')) {
     const winners = allBundles(library).filter(
       (path) => bundlesByNameIn(library, bundleAt(library, path).root).get(selector.slice(1))?.[0] === path,
     );
+    if (winners.length === 0) return matchInSources(library, folder, sources, selector);
     return { label: selector, skills: [], bundle: only(winners, 'bundle', selector, folder) };
   }
   const named = selector.includes('/') ? [] : allSkills(library).filter((path) => nameOf(library, path) === selector);
   const byPath = named.length === 0 ? matchPath(library, folder, resolve(folder, selector)) : undefined;
   if (byPath) return byPath;
+  if (named.length === 0 && selector !== '') return matchInSources(library, folder, sources, selector);
   const distinct = named.filter((path) => !originalOf(library, path) && !shadowOf(library, path));
   return { label: selector, skills: [only(distinct.length > 0 ? distinct : named, 'skill', selector, folder)] };
+}
+
+/** The empty selector is all of them. */
+function matchInSources(library: Library, folder: string, sources: readonly Source[], selector: string): Match {
+  const isBundle = selector.startsWith('@');
+  const kind = isBundle ? 'bundle' : 'skill';
+  const found = sources.flatMap((source) => {
+    const paths = isBundle
+      ? bundlesOfSource(library, source)
+          .filter((path) => bundleAt(library, path).name === selector.slice(1))
+          .slice(0, 1)
+      : skillsOfSource(library, source).filter((path) => selector === '' || nameOf(library, path) === selector);
+    return paths[0] === undefined ? [] : { source, paths };
+  });
+  if (found.length > 1) {
+    const choices = found.map(({ source }) => `${source.name}:${selector}`);
+    throw new UserError(`More than one source has a ${kind} ${quote(selector)}; say ${joinWords(choices, 'or')}.`);
+  }
+  if (!found[0]) requireSynced(library, sources);
+  const paths = found[0]?.paths ?? [];
+  if (selector === '') {
+    if (paths.length === 0) throw new UserError(`There are no skills in source "${sources[0]?.name}".`);
+    return { label: sources[0]?.name ?? '', skills: paths };
+  }
+  const path = only(paths, kind, selector, folder);
+  return isBundle ? { label: selector, skills: [], bundle: path } : { label: selector, skills: [path] };
 }
 
 function matchPath(library: Library, folder: string, path: string): Match | undefined {

@@ -1,8 +1,12 @@
 // What a project holds, for the sidebar and `skillglass list`.
+
+import { CONFIG_NAME } from '../documents/config.js';
+import { type Agent, agentsOf } from '../library/agents.js';
 import {
   allBundles,
   bundleAt,
   bundlesByNameIn,
+  bundlesOfSource,
   bundlesUnder,
   expandBundles,
   resolveMember,
@@ -11,9 +15,11 @@ import { shadowOf } from '../library/collisions.js';
 import { embeddingOf } from '../library/embedded.js';
 import { defineQuery, type Library } from '../library/library.js';
 import { type Location, locationOf } from '../library/locations.js';
+import { mergedFor } from '../library/merging.js';
 import { allSkills, descriptionOf, nameOf, rootOf, skillsUnder } from '../library/skills.js';
+import { openedProjects, projectsAround, type Source, skillsOfSource, sourcesOf, stampOf } from '../library/sources.js';
 import { targetHostsOf } from '../library/targets.js';
-import { basename, byCodeUnit } from '../paths.js';
+import { basename, byCodeUnit, child, isInside } from '../paths.js';
 
 export interface Listing {
   readonly roots: readonly ListedRoot[];
@@ -61,12 +67,19 @@ export interface ListedSource {
   readonly isWritable: boolean;
   /** When the cache was filled, in ISO 8601; absent for a local source or one that was never synced. */
   readonly syncedAt?: string;
+  /** The commit or server that the cache was filled from. */
+  readonly origin?: string;
+  /** Why its scope cannot be addressed, as a sentence. */
+  readonly problem?: string;
   readonly skills: readonly ListedSkill[];
   readonly bundles: readonly ListedBundle[];
 }
 
 export interface ListedAgent {
+  /** With those above it, for a member or task: `team/member`. */
   readonly name: string;
+  readonly role: Agent['role'];
+  readonly parent?: string;
   readonly host: string;
   readonly location: Location;
   /** In the order of loading, shadowed ones included, each with the name of its source. */
@@ -77,16 +90,57 @@ export interface ListedAgent {
 export const workspaceListing = defineQuery(
   (library): Listing => ({
     roots: listRoots(library, allSkills(library), allBundles(library)),
-    sources: [],
-    agents: [],
+    ...listProjects(library, openedProjects(library)),
   }),
 );
 
 export function listFolder(library: Library, folder: string): Listing {
   return {
     roots: listRoots(library, skillsUnder(library, folder), bundlesUnder(library, folder)),
-    sources: [],
-    agents: [],
+    ...listProjects(
+      library,
+      projectsAround(library, folder).filter((project) => isInside(folder, project)),
+    ),
+  };
+}
+
+function listProjects(library: Library, projects: readonly string[]): Pick<Listing, 'sources' | 'agents'> {
+  return {
+    sources: projects.flatMap((project) =>
+      [...sourcesOf(library, project).values()].map((source) => listSource(library, source)),
+    ),
+    agents: projects.flatMap((project) =>
+      [...agentsOf(library, project).values()].map((agent) => listAgent(library, agent)),
+    ),
+  };
+}
+
+export function listSource(library: Library, source: Source): ListedSource {
+  const stamp = stampOf(library, source);
+  return {
+    name: source.name,
+    kind: source.kind,
+    location: locationOf(library, child(source.project, CONFIG_NAME), source.span),
+    detail: source.detail,
+    isRemote: source.cache !== undefined,
+    isWritable: source.isWritable === true,
+    syncedAt: stamp?.syncedAt,
+    origin: stamp?.origin,
+    problem: source.problem && `${source.problem}.`,
+    skills: skillsOfSource(library, source).map((path) => listSkill(library, path)),
+    bundles: bundlesOfSource(library, source).map((path) => listBundle(library, path)),
+  };
+}
+
+export function listAgent(library: Library, agent: Agent): ListedAgent {
+  const { skills, shadowed } = mergedFor(library, agent);
+  return {
+    name: agent.name,
+    role: agent.role,
+    parent: agent.parent?.name,
+    host: agent.host?.id ?? '',
+    location: locationOf(library, child(agent.project, CONFIG_NAME), agent.span),
+    skills: skills.map(({ path, source }) => ({ ...listSkill(library, path), shadowedBy: shadowed.get(path), source })),
   };
 }
 
@@ -97,7 +151,10 @@ function listRoots(library: Library, skills: readonly string[], bundles: readonl
     roots.set(path, root);
     return root;
   };
-  for (const path of skills) at(rootOf(library, path)).skills.push(listSkill(library, path));
+  for (const path of skills) {
+    // Inline skills are listed under their source.
+    if (!path.includes(`/${CONFIG_NAME}/`)) at(rootOf(library, path)).skills.push(listSkill(library, path));
+  }
   for (const path of bundles) at(bundleAt(library, path).root).bundles.push(listBundle(library, path));
   return [...roots]
     .sort(([a], [b]) => byCodeUnit(a, b))

@@ -1,0 +1,44 @@
+import { editFile } from '../../changes.js';
+import { replaceScalar } from '../../documents/yaml-spelling.js';
+import { nearest } from '../../nearest.js';
+import { isInside } from '../../paths.js';
+import { withoutCredentials } from '../../sources/kind.js';
+import { quote } from '../../wording.js';
+import { defineRule, unsafeFix } from '../rule.js';
+import { declaredAgents, declaredSources, exampleAgent, exampleSkill, isMissing } from './context.js';
+
+export const unknownSource = defineRule({
+  id: 'unknown-source',
+  severity: 'error',
+  summary: 'An agent lists a source that does not exist.',
+  why: 'The agent is offered none of the skills that were meant. A folder outside the project may exist on other machines, so a missing one is a warning.',
+  example: {
+    bad: exampleAgent('host: strands-py', 'sources: [./skils]') + exampleSkill('skills/pdf'),
+    good: exampleAgent('host: strands-py', 'sources: [./skills]') + exampleSkill('skills/pdf'),
+  },
+  file(context) {
+    const names = declaredSources(context).map(({ name }) => name);
+    for (const agent of declaredAgents(context)) {
+      for (const { written, source } of agent.sources) {
+        const subject = `Agent ${quote(agent.name)} lists`;
+        if (!source) {
+          const meant = nearest(written.text, names);
+          context.report({
+            span: written.span,
+            message: `${subject} ${quote(withoutCredentials(written.text))}, which is neither a name under "sources" nor a folder`,
+            fixes: meant
+              ? [unsafeFix(`Change to "${meant}"`, editFile(context.path, replaceScalar(written, meant)))]
+              : [],
+          });
+        } else if (isMissing(context, source)) {
+          const severity = isInside(agent.project, source.folders[0] ?? '') ? 'error' : 'warning';
+          context.report({
+            span: written.span,
+            severity,
+            message: `${subject} the folder ${quote(source.detail)}, which does not exist`,
+          });
+        }
+      }
+    }
+  },
+});

@@ -1,0 +1,44 @@
+import { skillAround } from '../../library/discovery.js';
+import { mergedFor } from '../../library/merging.js';
+import { nameOf } from '../../library/skills.js';
+import { skillsOfSource } from '../../library/sources.js';
+import { dirname, relative } from '../../paths.js';
+import { count, quote } from '../../wording.js';
+import { defineRule } from '../rule.js';
+import { declaredAgents, exampleAgent, exampleSkill } from './context.js';
+
+export const unreachableSkill = defineRule({
+  id: 'unreachable-skill',
+  severity: 'warning',
+  isSetWide: true,
+  summary: "A skill lies deeper in an agent's source than its host looks.",
+  why: 'Most frameworks try only the direct children of a folder, and pass over the rest in silence. The rule keeps quiet for an agent that selects its skills, for skills that another of its sources reaches, for hidden folders, and for a skill inside another skill.',
+  example: {
+    bad: exampleAgent('host: strands-py', 'sources: [./skills]') + exampleSkill('skills/office/pdf'),
+    good: exampleAgent('host: strands-py', 'sources: [./skills/office]') + exampleSkill('skills/office/pdf'),
+  },
+  file(context) {
+    const { library } = context;
+    for (const agent of declaredAgents(context).filter(({ selectors }) => !selectors)) {
+      const loaded = new Set(mergedFor(library, agent).skills.map(({ path }) => path));
+      for (const { written, source } of agent.sources) {
+        if (!source || source.isDeep) continue;
+        const isMissed = (path: string) =>
+          !loaded.has(path) &&
+          !loaded.has(skillAround(library, dirname(dirname(path))) ?? '') &&
+          !/(^|\/)\.[^./]/.test(relative(source.folders[0] ?? '', path));
+        const missed = skillsOfSource(library, source).filter(isMissed);
+        if (missed[0] === undefined) continue;
+        const first = quote(nameOf(library, missed[0]));
+        const which =
+          missed.length === 1 ? `skill ${first}` : `${first} and ${count(missed.length - 1, 'other skill')}`;
+        context.report({
+          span: written.span,
+          message: `${agent.host?.title} does not look deep enough into ${quote(written.text)} to find ${which}`,
+          hosts: agent.host && [agent.host.id],
+          related: missed.slice(0, 10).map((file) => ({ file, message: 'This skill is not found' })),
+        });
+      }
+    }
+  },
+});

@@ -1,0 +1,36 @@
+import { isResourcePath } from '../../documents/inline-skills.js';
+import { entriesAt, itemsAt } from '../../documents/yaml-tree.js';
+import { configOf } from '../../library/project.js';
+import { validate } from '../../schemas/validate.js';
+import { quote } from '../../wording.js';
+import { defineRule } from '../rule.js';
+import { declaredSources } from './context.js';
+
+export const unusableSource = defineRule({
+  id: 'unusable-source',
+  severity: 'error',
+  summary: "A source's scope cannot be addressed as it is written.",
+  why: 'Falling back to a default scope would read, overwrite or delete the skills of someone else. So the source holds nothing until it is mended.',
+  example: {
+    bad: '=== skillglass.yaml\nsources:\n  mine: { workspace: ./workspace, user: ../bob }\n',
+    good: '=== skillglass.yaml\nsources:\n  mine: { workspace: ./workspace, user: alice }\n',
+  },
+  file(context) {
+    const sources = declaredSources(context);
+    const root = sources[0] && configOf(context.library, sources[0].project).yaml.root;
+    if (!root) return;
+    const invalid = new Set(
+      validate('config', root).flatMap(({ path }) => (path[0] === 'sources' ? path.slice(1, 2) : [])),
+    );
+    for (const { name, span, problem } of sources) {
+      if (problem && !invalid.has(name)) context.report({ span, message: problem });
+      for (const { key } of itemsAt(root, 'sources', name, 'inline').flatMap((skill) => entriesAt(skill, 'files'))) {
+        if (!isResourcePath(key.text))
+          context.report({
+            span: key.span,
+            message: `${quote(key.text)} is not the path of a resource inside the skill`,
+          });
+      }
+    }
+  },
+});

@@ -1,0 +1,19 @@
+import { relative, resolve } from '../paths.js';
+import { bindFolder } from './folder.js';
+import { innerPath, localPath, type SourceKind } from './kind.js';
+
+export const classpath: SourceKind = {
+  id: 'classpath',
+  otherKeys: ['prefix'],
+  bind(context) {
+    const path = localPath(context, context.text('classpath') ?? '');
+    const prefix = innerPath('prefix', context.text('prefix') ?? 'skills');
+    const repository = `classpath-${prefix.split('/').slice(-2).join('/') || 'unknown'}`;
+    if (!/\.(jar|war|zip)$/i.test(path)) return { ...bindFolder(context.project, resolve(path, prefix)), repository };
+    return {
+      detail: `${relative(context.project, path)}!/${prefix}`,
+      repository,
+      open: async () => (await import('../../sources/jar.js')).openJar(path, prefix),
+    };
+  },
+};

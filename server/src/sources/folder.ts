@@ -1,0 +1,49 @@
+import { lstatSync } from 'node:fs';
+import { entryAt, walkFiles } from '../core/files.js';
+import { shareableFiles } from '../core/library/shareable.js';
+import { ancestors, child, dirname, relative } from '../core/paths.js';
+import { quote } from '../core/wording.js';
+import { readSkillFiles } from './skill-files.js';
+import type { Access, Store, Write } from './store.js';
+import { type Swap, swapFolders } from './swap.js';
+
+export function openFolder(root: string, within: string, { files, skills }: Access): Store {
+  const linkAbove = (path: string, top: string) =>
+    [...ancestors(path, top)].find((above) => above !== top && entryAt(files, above)?.isLink);
+  const refuseLink = (link: string | undefined) => {
+    if (link !== undefined) throw new Error(`${quote(relative(within, link))} is a symlink, which may lead outside it`);
+  };
+  refuseLink(linkAbove(root, within));
+  if ([...skills.values()].some((path) => dirname(path) === root))
+    throw new Error('it is one skill, not a folder of skills');
+
+  function toSwap({ name, files: written }: Write): Swap {
+    const skill = skills.get(name);
+    const folder = skill === undefined ? child(root, name) : dirname(skill);
+    if (skill === undefined) {
+      if (lstatSync(folder, { throwIfNoEntry: false }))
+        throw new Error(`its entry ${quote(name)} is not the skill of that name`);
+      return { folder, files: written };
+    }
+    refuseLink(linkAbove(dirname(folder), root));
+    // Only the link is replaced or removed, not what it leads to.
+    if (entryAt(files, folder)?.isLink) return { folder, files: written };
+    const shown = new Set(shareableFiles(files, skill));
+    const unseen = walkFiles(files, folder, () => true).filter((path) => !shown.has(path));
+    if (written) return { folder, files: written, kept: unseen.filter((path) => !written.has(path)) };
+    const precious = unseen.find((path) => /(^|\/)\.git(\/|$)|(^|\/)\.env|\.env$/.test(path));
+    if (precious) throw new Error(`${quote(name)} also holds ${quote(precious)}, which no copy of the skill has`);
+    return { folder, files: undefined };
+  }
+
+  return {
+    writer: {
+      async get(name) {
+        const skill = skills.get(name);
+        return skill === undefined ? undefined : readSkillFiles(files, skill);
+      },
+      asStored: (_, written) => written,
+      commit: async (writes) => swapFolders(root, writes.map(toSwap)),
+    },
+  };
+}
