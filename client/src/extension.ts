@@ -4,6 +4,7 @@ import { messageOf } from '../../server/src/core/errors.js';
 import type { Listing } from '../../server/src/core/views/listing.js';
 import { FilesChanged, ListingChanged, ListingRequest } from '../../server/src/protocol/library.js';
 import { registerActivation } from './activation/index.js';
+import { lensCommands, registerAuthoring } from './authoring/index.js';
 import { registerBuiltInChecks } from './built-in-checks.js';
 import type { Context } from './context.js';
 import { registerShipping } from './shipping/index.js';
@@ -45,6 +46,7 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     onDidChangeFiles: filesChanged.event,
   };
   registerStatus(context);
+  client.registerFeature(lensCommands);
   // The client has told the user. The commands are still wanted, to show the log and to try again.
   await client.start().catch((error) => log.error(`The server did not start: ${messageOf(error)}`));
   // A restarted server knows nothing of the listing that the last one gave.
@@ -53,6 +55,7 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
   registerSidebar(context);
   registerViews(context);
   registerBuiltInChecks(context);
+  registerAuthoring(context);
   registerActivation(context);
   registerSources(context);
   registerShipping(context);

@@ -1,3 +1,48 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { Change } from '../core/changes.js';
+import { BLANK, defaultRoot, newBundle, newSkill } from '../core/features/starting.js';
+import { requireHost } from '../core/hosts/index.js';
+import type { Library } from '../core/library/library.js';
+import { applyChanges } from '../workspace/apply-changes.js';
+import { fromNative } from '../workspace/native-paths.js';
+import { currentFolder, openLibrary, shownPath } from './common.js';
+import { inertLine, print } from './terminal.js';
 
-export function addNewCommands(_program: Command): void {}
+interface Options {
+  readonly host?: string;
+  readonly in?: string;
+  readonly description?: string;
+}
+
+export function addNewCommands(program: Command): void {
+  const group = program.command('new').description('start a skill or a bundle');
+  withOptions(group.command('skill', { isDefault: true }))
+    .description('start a skill; the word "skill" may be left out')
+    .argument('<name>', 'lower-case letters, digits and hyphens')
+    .option('--template <name>', 'blank, code-review, summarization or data-analysis', BLANK)
+    .action((name: string, options: Options & { template: string }) =>
+      create(options, (library, root) => newSkill(library, { ...options, root, name })),
+    );
+  withOptions(group.command('bundle'))
+    .description('start a bundle')
+    .argument('<name>', 'lower-case letters, digits and hyphens')
+    .argument('[members...]', 'skill names, and bundles as @name')
+    .action((name: string, members: string[], options: Options) =>
+      create(options, (library, root) => newBundle(library, { ...options, root, name, members })),
+    );
+}
+
+function withOptions(command: Command): Command {
+  return command
+    .option('--description <text>', 'what it does, and when to use it')
+    .option('--host <id>', 'put it where this host will find it')
+    .addOption(new Option('--in <folder>', 'the folder of skills to put it in').conflicts('host'));
+}
+
+function create(options: Options, plan: (library: Library, root: string) => Change[]): void {
+  const host = options.host === undefined ? undefined : requireHost(options.host);
+  const library = openLibrary(host && [host.id]);
+  const changes = plan(library, options.in ? fromNative(options.in) : defaultRoot(library, currentFolder, host));
+  applyChanges(changes);
+  for (const { kind, file } of changes) if (kind === 'create') print(`Created ${inertLine(shownPath(file))}`);
+}

@@ -1,8 +1,33 @@
+// The adapters for core/features.
 import type { ClientCapabilities, ServerCapabilities } from 'vscode-languageserver';
+import { registerAuthoring } from './features/authoring.js';
+import { registerCompletion } from './features/completion.js';
+import { registerGlance } from './features/glance.js';
+import { registerNavigation } from './features/navigation.js';
+import { registerRename } from './features/rename.js';
 import type { Session } from './session.js';
 
-export function featureCapabilities(_client: ClientCapabilities): ServerCapabilities {
-  return {};
+export function featureCapabilities(client: ClientCapabilities): ServerCapabilities {
+  return {
+    completionProvider: { triggerCharacters: ['/', '#', '(', '@', '$', '{', '`', '"', '['] },
+    hoverProvider: true,
+    definitionProvider: true,
+    referencesProvider: true,
+    documentLinkProvider: {},
+    documentSymbolProvider: { label: 'Skillglass' },
+    workspaceSymbolProvider: true,
+    foldingRangeProvider: true,
+    inlayHintProvider: true,
+    codeLensProvider: {},
+    renameProvider: client.textDocument?.rename?.prepareSupport ? { prepareProvider: true } : true,
+    workspace: { fileOperations: { willRename: { filters: [{ scheme: 'file', pattern: { glob: '**/*' } }] } } },
+  };
 }
 
-export function registerFeatures(_session: Session): void {}
+export function registerFeatures(session: Session): void {
+  registerCompletion(session);
+  registerNavigation(session);
+  registerGlance(session);
+  registerRename(session);
+  registerAuthoring(session);
+}

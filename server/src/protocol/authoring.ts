@@ -1,4 +1,51 @@
 // Messages for making and arranging skills. Paths are the core's (core/paths.ts), not URIs.
+import {
+  RequestType,
+  RequestType0,
+  type TextDocumentPositionParams,
+  type WorkspaceEdit,
+} from 'vscode-languageserver-protocol';
+import type { Destination, NewBundle, NewSkill, Template } from '../core/features/starting.js';
 
-/** The key, under the client's `experimental` capabilities, of the list of commands that it can run for a code lens. */
+/** The key, under the client's `experimental` capabilities, of the list of commands that the server may ask it to run. */
 export const CLIENT_COMMANDS = 'skillglassCommands';
+
+export const LENS_COMMANDS = {
+  preview: 'skillglass.preview',
+  hosts: 'skillglass.showCompatibility',
+  test: 'skillglass.try',
+} as const;
+
+/** Opens the list of completions again, after a key or a folder was inserted. */
+export const SUGGEST_COMMAND = 'editor.action.triggerSuggest';
+
+export const ChoicesRequest = new RequestType0<{ templates: Template[]; destinations: Destination[] }, void>(
+  'skillglass/choicesForNew',
+);
+
+/** With `isTrial` nothing is written, and only a refusal matters. */
+type Trial<Params> = Params & { readonly isTrial?: boolean };
+
+/** Each writes the files, and answers with the one to open. */
+export const NewSkillRequest = new RequestType<Trial<NewSkill>, string, void>('skillglass/newSkill');
+export const NewBundleRequest = new RequestType<Trial<NewBundle>, string, void>('skillglass/newBundle');
+
+/** `member` is a skill file or a bundle file. */
+export const AddMemberRequest = new RequestType<{ bundle: string; member: string }, WorkspaceEdit, void>(
+  'skillglass/addMember',
+);
+
+/** The bundles that a skill or bundle can be added to. */
+export const OpenBundlesRequest = new RequestType<{ member: string }, { path: string; name: string }[], void>(
+  'skillglass/bundlesOpenTo',
+);
+
+/** Renames a skill or bundle, given its file and no cursor. */
+export const RenameRequest = new RequestType<Trial<{ path: string; name: string }>, WorkspaceEdit, void>(
+  'skillglass/rename',
+);
+
+/** The text that stands for dropped files at a position; null outside a skill. */
+export const DropRequest = new RequestType<TextDocumentPositionParams & { uris: string[] }, string | null, void>(
+  'skillglass/drop',
+);

@@ -1,6 +1,15 @@
 import type { Change } from '../changes.js';
+import { entryOf } from '../documents/yaml-tree.js';
+import { bundleAt, bundlesIn } from '../library/bundles.js';
 import type { Library } from '../library/library.js';
-import type { Span } from '../text.js';
+import { isSkillFile, rootOf, skillAt } from '../library/skills.js';
+import { dirname, relative } from '../paths.js';
+import { type Span, textOf, touches } from '../text.js';
+import { joinWords, quote } from '../wording.js';
+import { additionsOf } from './add-member.js';
+import { placeholdersFor } from './descriptions.js';
+import { extractSection } from './extract-section.js';
+import { sectionsOf } from './outline.js';
 
 export interface Refactoring {
   /** An LSP code action kind, such as `refactor.extract`. */
@@ -9,6 +18,30 @@ export interface Refactoring {
   readonly changes: readonly Change[];
 }
 
-export function refactoringsAt(_library: Library, _path: string, _span: Span): Refactoring[] {
-  return [];
+/** More would bury the fixes in the menu. The Add to Bundle command offers them all. */
+const MOST_BUNDLES = 10;
+
+/** On a heading of a skill file, its section can move; on the skill's name, it can join a bundle. */
+export function refactoringsAt(library: Library, path: string, { start }: Span): Refactoring[] {
+  const { text, problem } = library.files.read(path);
+  if (problem || !isSkillFile(library, path)) return [];
+  const name = entryOf(skillAt(library, path).header?.root, 'name');
+  if (name && touches({ start: name.key.span.start, end: name.value.span.end }, start)) {
+    return additionsOf(library, bundlesIn(library, rootOf(library, path)).slice(0, MOST_BUNDLES), path).map(
+      (change) => ({
+        kind: 'refactor.rewrite',
+        title: `Add to bundle ${quote(bundleAt(library, change.file).name ?? change.file)}`,
+        changes: [change],
+      }),
+    );
+  }
+  const section = sectionsOf(library, path).find(({ heading }) => touches(heading.span, start));
+  const extraction = section && extractSection(library, path, section);
+  if (!section || !extraction) return [];
+  const lost = placeholdersFor(library, path).flatMap((known) =>
+    textOf(text, section.span).includes(known.text) ? known.text : [],
+  );
+  const caution = lost.length > 0 ? `, where no host fills in ${joinWords(lost, 'or')}` : '';
+  const title = `Move section to ${relative(dirname(path), extraction.file)}${caution}`;
+  return [{ kind: 'refactor.extract', title, changes: extraction.changes }];
 }

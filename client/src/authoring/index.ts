@@ -1,0 +1,56 @@
+import * as vscode from 'vscode';
+import type { StaticFeature } from 'vscode-languageclient';
+import {
+  CLIENT_COMMANDS,
+  DropRequest,
+  LENS_COMMANDS,
+  SUGGEST_COMMAND,
+} from '../../../server/src/protocol/authoring.js';
+import { addCommand, type Context } from '../context.js';
+import { addToBundle, rename } from './arranging.js';
+import { newBundle, newSkill } from './starting.js';
+
+/** Tells the server which commands its code lenses and completions may carry. Register it before the client starts. */
+export const lensCommands: StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    capabilities.experimental = {
+      ...capabilities.experimental,
+      [CLIENT_COMMANDS]: [...Object.values(LENS_COMMANDS), SUGGEST_COMMAND],
+    };
+  },
+  initialize() {},
+  getState: () => ({ kind: 'static' }),
+  clear() {},
+};
+
+export function registerAuthoring(context: Context): void {
+  addCommand(context, 'newSkill', (place?: unknown) => newSkill(context, place));
+  addCommand(context, 'newBundle', (place?: unknown) => newBundle(context, place));
+  addCommand(context, 'addToBundle', (member?: unknown, bundle?: unknown) => addToBundle(context, member, bundle));
+  addCommand(context, 'rename', (target?: unknown) => rename(context, target));
+  const pages = { scheme: 'file', pattern: '**/*.{md,MD,markdown}' };
+  context.extension.subscriptions.push(
+    vscode.languages.registerDocumentDropEditProvider(pages, dropProvider(context), {
+      dropMimeTypes: ['text/uri-list'],
+    }),
+  );
+}
+
+function dropProvider({ client }: Context): vscode.DocumentDropEditProvider {
+  return {
+    async provideDocumentDropEdits(document, position, transfer, token) {
+      const list = (await transfer.get('text/uri-list')?.asString()) ?? '';
+      const uris = list.split(/\r?\n/).filter((line) => line !== '' && !line.startsWith('#'));
+      const place = client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
+      const text = await client.sendRequest(DropRequest, { ...place, uris }, token);
+      if (text === null) return undefined;
+      // As a snippet, because VS Code would take the `$` of a plain string for the start of one.
+      const snippet = new vscode.SnippetString().appendText(text);
+      return new vscode.DocumentDropEdit(
+        snippet,
+        'Insert Skill Path',
+        vscode.DocumentDropOrPasteEditKind.Empty.append('skillglass', 'path'),
+      );
+    },
+  };
+}

@@ -1,0 +1,101 @@
+// New Skill and New Bundle.
+import * as vscode from 'vscode';
+import { UserError } from '../../../server/src/core/errors.js';
+import type { Destination } from '../../../server/src/core/features/starting.js';
+import { count, joinWords } from '../../../server/src/core/wording.js';
+import { ChoicesRequest, NewBundleRequest, NewSkillRequest } from '../../../server/src/protocol/authoring.js';
+import { type Context, type Target, withoutIcons } from '../context.js';
+import { corePathOf, shownPath } from '../locations.js';
+import { askName } from './ask-name.js';
+
+export async function newSkill({ client }: Context, place: unknown): Promise<void> {
+  const title = 'New Skill';
+  const { templates, destinations } = await client.sendRequest(ChoicesRequest);
+  const template = await vscode.window.showQuickPick(
+    templates.map(({ name, description }) => ({ label: name, detail: description })),
+    { title, placeHolder: 'Start from' },
+  );
+  const root = template && (rootNamedBy(place) ?? (await pickRoot(title, destinations)));
+  if (!template || !root) return;
+  const isBlank = template.label === templates[0]?.name;
+  const request = { root, template: template.label };
+  const name = await askName(
+    { title, value: isBlank ? '' : template.label, placeHolder: 'The name of the skill, such as pdf-forms' },
+    (name) => client.sendRequest(NewSkillRequest, { ...request, name, isTrial: true }),
+  );
+  if (!name) return;
+  const editor = await open(await client.sendRequest(NewSkillRequest, { ...request, name }));
+  // The description decides whether the skill is ever used, so it is the first thing to write.
+  const description = /(?<=^description: ).*/m.exec(editor.document.getText());
+  if (isBlank && description) {
+    const at = (offset: number) => editor.document.positionAt(description.index + offset);
+    editor.selection = new vscode.Selection(at(0), at(description[0].length));
+  }
+}
+
+/** `member` is a skill or bundle that the new bundle starts with. */
+export async function newBundle(context: Context, place: unknown, member?: Target): Promise<void> {
+  const title = 'New Bundle';
+  const { client } = context;
+  const { roots } = await context.listing();
+  const { destinations } = await client.sendRequest(ChoicesRequest);
+  const filled = destinations.filter(({ skillCount }) => skillCount > 0);
+  const around = roots.find(({ skills, bundles }) => [...skills, ...bundles].some(({ path }) => path === member?.path));
+  const root = rootNamedBy(place) ?? around?.path ?? (await pickRoot(title, filled.length > 0 ? filled : destinations));
+  if (!root) return;
+  const name = await askName({ title, placeHolder: 'The name of the bundle, such as backend-dev' }, (name) =>
+    client.sendRequest(NewBundleRequest, { root, name, members: [], isTrial: true }),
+  );
+  if (!name) return;
+
+  const { skills = [], bundles = [] } = roots.find(({ path }) => path === root) ?? {};
+  const items = [...skills, ...bundles.map((bundle) => ({ ...bundle, name: `@${bundle.name}` }))]
+    .filter(({ shadowedBy }) => shadowedBy === undefined)
+    .map(({ name, description, path }) => ({
+      label: withoutIcons(name),
+      description: withoutIcons(description.slice(0, 200)),
+      picked: path === member?.path,
+      selector: name,
+    }));
+  const picked =
+    items.length > 0
+      ? await vscode.window.showQuickPick(items, { title, placeHolder: 'Choose its members', canPickMany: true })
+      : [];
+  if (picked)
+    await open(
+      await client.sendRequest(NewBundleRequest, { root, name, members: picked.map(({ selector }) => selector) }),
+    );
+}
+
+/** A folder from the Explorer, or a root's row in the sidebar. The top of the workspace says nothing about where skills go. */
+function rootNamedBy(place: unknown): string | undefined {
+  if (!(place instanceof vscode.Uri)) {
+    const target = place as Partial<Target> | undefined;
+    return target?.kind === 'root' ? target.path : undefined;
+  }
+  return vscode.workspace.getWorkspaceFolder(place)?.uri.toString() === place.toString()
+    ? undefined
+    : corePathOf(place);
+}
+
+async function pickRoot(title: string, destinations: readonly Destination[]): Promise<string | undefined> {
+  if (destinations.length === 0) throw new UserError('Open a folder first, so that there is a place for the files.');
+  if (destinations.length === 1) return destinations[0]?.root;
+  const items = destinations.map(({ root, skillCount, hosts }) => ({
+    label: withoutIcons(shownPath(root)),
+    description: skillCount > 0 ? count(skillCount, 'skill') : undefined,
+    detail: hosts.length > 0 ? `Found by ${joinWords(hosts)}` : 'For any host that you point at this folder',
+    root,
+  }));
+  return (
+    await vscode.window.showQuickPick(items, {
+      title,
+      placeHolder: 'Choose its folder, or type a host',
+      matchOnDetail: true,
+    })
+  )?.root;
+}
+
+function open(path: string): Thenable<vscode.TextEditor> {
+  return vscode.window.showTextDocument(vscode.Uri.file(path), { preview: false });
+}

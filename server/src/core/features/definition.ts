@@ -1,0 +1,33 @@
+import { entryOf, nodeAt, scalarAt } from '../documents/yaml-tree.js';
+import { isFolder } from '../files.js';
+import { skillFileNameIn } from '../library/discovery.js';
+import type { Library } from '../library/library.js';
+import { type Location, locationOf } from '../library/locations.js';
+import { child } from '../paths.js';
+import type { Span } from '../text.js';
+import { formAt } from './forms.js';
+import { headingNamed, mentionAt, type Subject } from './mentions.js';
+
+export function definitionAt(
+  library: Library,
+  path: string,
+  offset: number,
+): { origin: Span; target: Location } | undefined {
+  const mention = mentionAt(library, path, offset);
+  const anchor = mention?.reference?.anchor;
+  // The path of a link with an anchor leads to the heading too.
+  const { subject } = (anchor && mentionAt(library, path, anchor.span.start)) ?? mention ?? {};
+  const target = subject && declarationOf(library, subject);
+  return mention && target && { origin: mention.span, target };
+}
+
+/** Undefined for a folder that is not a skill, since editors cannot open one. */
+export function declarationOf(library: Library, { kind, path, name }: Subject): Location | undefined {
+  if (kind === 'heading') return locationOf(library, path, headingNamed(library, path, name)?.titleSpan);
+  if (kind === 'source')
+    return locationOf(library, path, entryOf(nodeAt(formAt(library, path)?.root, 'sources'), name)?.key.span);
+  if (kind !== 'file') return locationOf(library, path, scalarAt(formAt(library, path)?.root, 'name')?.span);
+  if (!isFolder(library.files, path)) return locationOf(library, path);
+  const skillFile = skillFileNameIn(library, path);
+  return skillFile === undefined ? undefined : locationOf(library, child(path, skillFile));
+}

@@ -1,0 +1,59 @@
+// A form is the part of a file that follows a schema: a skill's header, or a whole bundle, configuration or case file.
+import { parseYaml } from '../documents/yaml.js';
+import type { YamlNode, YamlPath } from '../documents/yaml-tree.js';
+import { bundleAt, memberRootsOf } from '../library/bundles.js';
+import { skillAround } from '../library/discovery.js';
+import { defineQuery, type Library } from '../library/library.js';
+import { configOf } from '../library/project.js';
+import { isMarkdown } from '../library/references.js';
+import { isSkillFile, rootOf, skillAt } from '../library/skills.js';
+import { dirname } from '../paths.js';
+import { kindOf } from '../rules/subjects.js';
+import type { Span } from '../text.js';
+
+export interface Form {
+  readonly path: string;
+  /** NAME in schemas/NAME.schema.json. */
+  readonly schema: string;
+  readonly root: YamlNode | undefined;
+  readonly span: Span;
+  /** The skill that the file is or belongs to. */
+  readonly skill?: string;
+}
+
+const yamlAt = defineQuery((library, path) => parseYaml(library.files.read(path).text).root, {
+  weigh: (root) => (root?.span.end ?? 0) * 20,
+});
+
+export function formAt(library: Library, path: string): Form | undefined {
+  const kind = kindOf(library, path);
+  if (kind === 'skill' || kind === 'link') {
+    const { header } = skillAt(library, path);
+    return header && { path, schema: 'skill', root: header.root, span: header.content, skill: path };
+  }
+  const whole = (schema: string, root: YamlNode | undefined, skill?: string) => {
+    return { path, schema, root, span: { start: 0, end: library.files.read(path).text.length }, skill };
+  };
+  if (kind === 'bundle') return whole('bundle', bundleAt(library, path).yaml.root);
+  if (kind === 'config') return whole('config', configOf(library, dirname(path)).yaml.root);
+  const skill = skillAround(library, dirname(path));
+  if (skill && path === `${dirname(skill)}/agents/openai.yaml`) return whole('openai', yamlAt(library, path), skill);
+  return undefined;
+}
+
+/** The skill file of a Markdown file that is, or belongs to, a skill. */
+export function skillOfPage(library: Library, path: string): string | undefined {
+  if (isSkillFile(library, path)) return path;
+  return isMarkdown(path) ? skillAround(library, dirname(path)) : undefined;
+}
+
+/** The roots in which a name at `at` is looked up, in order. */
+export function scopeAt(library: Library, form: Form, _at: YamlPath): readonly string[] {
+  if (form.schema === 'bundle') return memberRootsOf(library, bundleAt(library, form.path).root);
+  return form.skill ? memberRootsOf(library, rootOf(library, form.skill)) : [];
+}
+
+/** What the relative paths in a form start from. */
+export function baseOf({ path, skill }: Form): string {
+  return dirname(skill ?? path);
+}

@@ -1,0 +1,165 @@
+// The places in a file that name something. Hover, definition, references and rename all start from these.
+import { membersOf } from '../documents/bundle.js';
+import type { Heading } from '../documents/markdown.js';
+import { entriesAt, entryOf, scalarAt, type YamlNode, type YamlPath, type YamlScalar } from '../documents/yaml-tree.js';
+import { bundlesByNameIn } from '../library/bundles.js';
+import type { Library } from '../library/library.js';
+import { findOnDisk, isMarkdown, markdownAt, type Reference, referencesIn } from '../library/references.js';
+import { nameOf, skillsNamed } from '../library/skills.js';
+import type { JsonSchema } from '../schemas/schema.js';
+import { type Span, textOf, touches } from '../text.js';
+import { baseOf, type Form, formAt, scopeAt, skillOfPage } from './forms.js';
+import { schemaAt } from './schemas.js';
+
+/** `file` is any file or folder. A `source` is one of skillglass.yaml, and a heading's `name` is its slug. */
+export type Subject =
+  | { readonly kind: 'skill' | 'bundle' | 'file'; readonly path: string; readonly name?: undefined }
+  | { readonly kind: 'heading' | 'source'; readonly path: string; readonly name: string };
+
+export interface Mention {
+  /** Without quotes, and without the `@`, `$` or `#` before a name. */
+  readonly span: Span;
+  readonly subject: Subject;
+  readonly isDeclaration?: boolean;
+  /** The YAML value that it is, or is a word of. */
+  readonly scalar?: YamlScalar;
+  /** For a name: the roots in which it was looked up. */
+  readonly scope?: readonly string[];
+  /** For a path in a YAML value: what it starts from. */
+  readonly base?: string;
+  /** For a path in Markdown. */
+  readonly reference?: Reference;
+}
+
+/** Only what is mentioned and exists. Outside skills, bundles and configuration there is nothing. */
+export function mentionAt(library: Library, path: string, offset: number): Mention | undefined {
+  const form = formAt(library, path);
+  const mentions = form && touches(form.span, offset) ? formMentions(library, form) : [];
+  if (skillOfPage(library, path)) mentions.push(...pageMentions(library, path));
+  // One character earlier too, for the sign before a name.
+  const isUnderSign = ({ span }: Mention) =>
+    span.start === offset + 1 && /[@$#"']/.test(library.files.read(path).text[offset] ?? '');
+  return mentions.find(({ span }) => touches(span, offset)) ?? mentions.find(isUnderSign);
+}
+
+export function mentionsIn(library: Library, path: string): Mention[] {
+  const form = formAt(library, path);
+  return [...(form ? formMentions(library, form) : []), ...(isMarkdown(path) ? pageMentions(library, path) : [])];
+}
+
+/** Paths come before headings, since a heading may hold one. */
+function pageMentions(library: Library, page: string): Mention[] {
+  const mentions: Mention[] = [];
+  for (const reference of referencesIn(library, page)) {
+    const { exists, span, target: path, anchor } = reference;
+    if (exists && span.end > span.start) mentions.push({ span, subject: { kind: 'file', path }, reference });
+    const heading = headingOf(library, reference);
+    if (anchor && heading) mentions.push({ span: anchor.span, subject: { kind: 'heading', path, name: heading.slug } });
+  }
+  for (const { titleSpan, slug } of markdownAt(library, page).headings) {
+    mentions.push({ span: titleSpan, subject: { kind: 'heading', path: page, name: slug }, isDeclaration: true });
+  }
+  return mentions;
+}
+
+export function headingOf(library: Library, { exists, target, anchor }: Reference): Heading | undefined {
+  return exists && anchor && isMarkdown(target) ? headingNamed(library, target, anchor.text.toLowerCase()) : undefined;
+}
+
+export function headingNamed(library: Library, page: string, slug: string): Heading | undefined {
+  return markdownAt(library, page).headings.find((heading) => heading.slug === slug);
+}
+
+function formMentions(library: Library, form: Form): Mention[] {
+  const { path, root, schema } = form;
+  const { text } = library.files.read(path);
+  const mentions: Mention[] = [];
+  const declare = (scalar: YamlScalar, subject: Subject) =>
+    mentions.push({ span: innerSpan(text, scalar), subject, scalar, isDeclaration: true });
+
+  const name = scalarAt(root, 'name');
+  if (name && (schema === 'skill' || schema === 'bundle')) declare(name, { kind: schema, path });
+  for (const { key } of schema === 'config' ? entriesAt(root, 'sources') : []) {
+    declare(key, { kind: 'source', path, name: key.text });
+  }
+  // The depth is the schema's, and the parser limits it besides.
+  const visit = (node: YamlNode, at: YamlPath) => {
+    const described = node.isAlias ? undefined : schemaAt(schema, root, at);
+    if (!described) return;
+    if (node.kind === 'list') for (const [index, item] of node.items.entries()) visit(item, [...at, index]);
+    else if (node.kind === 'map') for (const { key, value } of node.entries) visit(value, [...at, key.text]);
+    else if (node.value !== null)
+      for (const found of valueMentions(library, form, node, at, described)) mentions.push(found);
+  };
+  if (root) visit(root, []);
+  return mentions;
+}
+
+function valueMentions(library: Library, form: Form, scalar: YamlScalar, at: YamlPath, schema: JsonSchema): Mention[] {
+  const { text } = library.files.read(form.path);
+  const values = schema['x-values'];
+  const span = innerSpan(text, scalar);
+  if (values === 'sources' && entryOf(entryOf(form.root, 'sources')?.value, scalar.text)) {
+    return [{ span, subject: { kind: 'source', path: form.path, name: scalar.text }, scalar }];
+  }
+  const isPathSelector = form.schema === 'config' && values === 'selectors' && scalar.text.includes('/');
+  if (schema['x-path'] || values === 'sources' || isPathSelector)
+    return pathMention(library, text, scalar, baseOf(form));
+  if (form.schema === 'openai' && form.skill) return promptMentions(library, text, scalar, form.skill);
+  if (values !== 'skills' && values !== 'selectors') return [];
+
+  const scope = scopeAt(library, form, at);
+  const isItem = typeof at.at(-1) === 'number' || values === 'skills';
+  const members = membersOf(text, isItem ? { kind: 'list', isFlow: true, items: [scalar], span } : scalar);
+  return members.flatMap((member): Mention[] => {
+    // In its own files a skill's name means that skill, even where a namesake shadows it.
+    const isOwn = form.skill !== undefined && !member.isBundle && nameOf(library, form.skill) === member.name;
+    const path = isOwn ? form.skill : lookUp(library, scope, member.name, member.isBundle);
+    if (path === undefined || (member.isBundle && values === 'skills')) return [];
+    const start = member.span.start + Number(text[member.span.start] === '@');
+    const subject = { kind: member.isBundle ? 'bundle' : 'skill', path } as const;
+    return [{ span: { start, end: member.span.end }, subject, scalar, scope }];
+  });
+}
+
+export function lookUp(
+  library: Library,
+  scope: readonly string[],
+  name: string,
+  isBundle: boolean,
+): string | undefined {
+  for (const root of scope) {
+    const [path] = isBundle
+      ? (bundlesByNameIn(library, root).get(name.normalize()) ?? [])
+      : skillsNamed(library, root, name);
+    if (path) return path;
+  }
+  return undefined;
+}
+
+/** Of a pattern such as `!skills/pdf/**`, the part that names a real file or folder. */
+export function pathMention(library: Library, text: string, scalar: YamlScalar, base: string): Mention[] {
+  const inner = innerSpan(text, scalar);
+  const [, sign = '', written = ''] = /^(!?\/?)([^*?[]*)(?:$|\/)/.exec(scalar.text) ?? [];
+  const path = written && textOf(text, inner) === scalar.text && findOnDisk(library.files, base, written);
+  if (!path) return [];
+  const start = inner.start + sign.length;
+  return [{ span: { start, end: start + written.length }, subject: { kind: 'file', path }, scalar, base }];
+}
+
+/** Codex's suggested prompt calls the skill as `$name`. */
+function promptMentions(library: Library, text: string, scalar: YamlScalar, skill: string): Mention[] {
+  return [...textOf(text, scalar.span).matchAll(/(?<=\$)[\w-]+/g)]
+    .filter(([word]) => word === nameOf(library, skill))
+    .map(({ index, 0: word }) => ({
+      span: { start: scalar.span.start + index, end: scalar.span.start + index + word.length },
+      subject: { kind: 'skill', path: skill },
+      scalar,
+    }));
+}
+
+/** The value without its quotes or block mark, if it is written without escapes. */
+function innerSpan(text: string, { span, text: value }: YamlScalar): Span {
+  const index = textOf(text, span).indexOf(value.trim());
+  return index < 0 ? span : { start: span.start + index, end: span.start + index + value.trim().length };
+}

@@ -1,0 +1,72 @@
+// Repairing the paths that lead into and out of what is about to move.
+import { isFolder } from '../files.js';
+import { foundUnder, skillAround } from '../library/discovery.js';
+import type { Library } from '../library/library.js';
+import { markdownAt, type Reference } from '../library/references.js';
+import { basename, dirname, isInside, relative } from '../paths.js';
+import { textOf } from '../text.js';
+import { type FileEdit, replaceMention } from './edits.js';
+import { isLink, respell, respellReference } from './path-spelling.js';
+import { search, type Use } from './search.js';
+
+export interface Move {
+  readonly from: string;
+  readonly to: string;
+}
+
+/** The edits name files by their old paths. A move that no skill has a part in is none of our business. */
+export function repairPaths(library: Library, moves: readonly Move[]): FileEdit[] {
+  const moved = (path: string) => {
+    const move = moves.find(({ from }) => isInside(from, path));
+    return move ? move.to + path.slice(move.from.length) : path;
+  };
+  const skillOf = (path: string) => skillAround(library, isFolder(library.files, path) ? path : dirname(path));
+  const concernsSkills = ({ from, to }: Move) =>
+    skillOf(from) !== undefined || skillOf(to) !== undefined || foundUnder(library, from).skills.length > 0;
+
+  /** What a path in `page` will start from. */
+  function baseAfter(page: string, reference: Reference): string {
+    const isFromPage = reference.base === dirname(page);
+    const isAnchored = reference.pathSpan.start > reference.span.start;
+    const skill = skillAround(library, dirname(page));
+    const isFromSkill = skill !== undefined && reference.base === dirname(skill);
+    if (!isFromPage && !isFromSkill) return moved(reference.base);
+    if (!isFromSkill || (isFromPage && isLink(reference) && !isAnchored)) return dirname(moved(page));
+    const staysInSkill = isInside(dirname(moved(skill)), moved(page));
+    return dirname(staysInSkill ? moved(skill) : (skillAround(library, dirname(moved(page))) ?? moved(page)));
+  }
+
+  function repair(use: Use): FileEdit[] {
+    const { file, subject, reference } = use;
+    const base = reference?.base ?? use.base;
+    if (subject.kind !== 'file' || base === undefined) return [];
+    if (moved(file) === file && moved(subject.path) === subject.path) return [];
+    const [newBase, target] = [reference ? baseAfter(file, reference) : moved(base), moved(subject.path)];
+    const { text } = library.files.read(file);
+    const written = textOf(text, reference?.pathSpan ?? use.span);
+    // A path that climbs out of a folder and back in by name is broken by a new name, though the way is the same.
+    const passesOldName = moves.some(
+      ({ from, to }) => basename(from) !== basename(to) && written.includes(`../${basename(from)}/`),
+    );
+    if (relative(newBase, target) === relative(base, subject.path) && !passesOldName) return [];
+    if (!reference) return [{ file, ...replaceMention(text, use, respell(written, newBase, target)) }];
+    if (![file, moved(file), subject.path].some(skillOf)) return [];
+    const edit = { file, span: reference.pathSpan, text: respellReference(text, reference, newBase, target) };
+    return [edit, ...repairLabel(library, file, reference, target)];
+  }
+
+  const paths = moves.map(({ from }) => from);
+  return search(library, { paths, names: paths.map(basename), isWide: moves.some(concernsSkills) }).flatMap(repair);
+}
+
+/** `[api.md](references/api.md)` shows the file's name, which should not go stale. */
+function repairLabel(library: Library, file: string, reference: Reference, target: string): FileEdit[] {
+  const [before, after] = [basename(reference.target), basename(target)];
+  const link =
+    before !== after &&
+    markdownAt(library, file).links.find(({ destination }) => destination.start === reference.span.start);
+  const label = link && /^(!?\[`?)([^\]`]*)`?\]\(/.exec(textOf(library.files.read(file).text, link.span));
+  if (!link || !label || label[2] !== before || /[[\]`]/.test(after)) return [];
+  const start = link.span.start + (label[1]?.length ?? 0);
+  return [{ file, span: { start, end: start + before.length }, text: after }];
+}

@@ -1,0 +1,35 @@
+import { bundleAt } from '../library/bundles.js';
+import type { Library } from '../library/library.js';
+import { isSkillFile, nameOf } from '../library/skills.js';
+import { basename, dirname, isInside } from '../paths.js';
+import { skillOfPage } from './forms.js';
+import { mentionAt, type Subject } from './mentions.js';
+import { search, type Use } from './search.js';
+
+/** The uses of what is under the cursor; with nothing there, of the page or skill itself. */
+export function referencesAt(library: Library, path: string, offset: number): Use[] {
+  const own = skillOfPage(library, path) && ({ kind: isSkillFile(library, path) ? 'skill' : 'file', path } as const);
+  const subject = mentionAt(library, path, offset)?.subject ?? own;
+  return subject ? usesOf(library, subject) : [];
+}
+
+/** With its declaration. A skill's uses include the paths that lead into it from outside. */
+export function usesOf(library: Library, { kind, path, name }: Subject): Use[] {
+  const { realPath } = library.files;
+  const folder = dirname(path);
+  const names = {
+    skill: () => [nameOf(library, path), basename(folder)],
+    bundle: () => [bundleAt(library, path).name ?? ''],
+    // From outside, a path to a skill file has to name its folder; and every skill has a file of that name.
+    file: () => [basename(isSkillFile(library, path) ? folder : path)],
+    heading: () => names.file(),
+    source: () => [],
+  };
+  const paths = [isSkillFile(library, path) ? folder : path];
+  return search(library, { paths, names: names[kind](), isWide: kind !== 'bundle' && kind !== 'source' }).filter(
+    ({ file, subject }) => {
+      if (subject.kind === kind) return realPath(subject.path) === realPath(path) && subject.name === name;
+      return kind === 'skill' && subject.kind === 'file' && isInside(folder, subject.path) && !isInside(folder, file);
+    },
+  );
+}

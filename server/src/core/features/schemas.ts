@@ -1,0 +1,78 @@
+// Reading schemas/ as an editor needs to: what may stand at a place in a document.
+import bundle from '../../../../schemas/bundle.schema.json';
+import config from '../../../../schemas/config.schema.json';
+import openai from '../../../../schemas/openai.schema.json';
+import skill from '../../../../schemas/skill.schema.json';
+import { scalarAt, type YamlNode, type YamlPath } from '../documents/yaml-tree.js';
+import { findHost, hosts } from '../hosts/index.js';
+import { rules } from '../rules/index.js';
+import type { JsonSchema } from '../schemas/schema.js';
+
+const SCHEMAS = { bundle, config, openai, skill } as unknown as Readonly<Record<string, JsonSchema>>;
+
+export const skillSchema = skill as JsonSchema;
+
+/** The schema of the value at `path` in a document that follows schemas/NAME.schema.json. */
+export function schemaAt(name: string, root: YamlNode | undefined, path: YamlPath): JsonSchema | undefined {
+  let schema: JsonSchema | undefined = flatten(SCHEMAS[name] ?? {}, name);
+  for (const [depth, step] of path.entries()) {
+    const next: JsonSchema | undefined = typeof step === 'number' ? schema.items : valueSchema(schema, step);
+    if (!next) return undefined;
+    schema = withDynamicKeys(flatten(next, name), root, path.slice(0, depth + 1));
+  }
+  return schema;
+}
+
+function valueSchema({ properties = {}, additionalProperties }: JsonSchema, key: string): JsonSchema | undefined {
+  if (Object.hasOwn(properties, key)) return properties[key];
+  return typeof additionalProperties === 'object' ? additionalProperties : undefined;
+}
+
+/** One schema that allows whatever its references and alternatives do. */
+function flatten(schema: JsonSchema, name: string): JsonSchema {
+  const definition = schema.$ref && SCHEMAS[name]?.definitions?.[schema.$ref.slice(schema.$ref.lastIndexOf('/') + 1)];
+  const others = [definition, schema.anyOf, schema.oneOf, schema.allOf, schema.then, schema.else]
+    .flat()
+    .filter(Boolean);
+  if (others.length === 0) return schema;
+  const parts = [schema, ...others.map((other) => flatten(other as JsonSchema, name))];
+  const all = (keyword: string) => parts.flatMap((part) => part[keyword] ?? []);
+  return {
+    ...Object.assign({}, ...parts.toReversed()),
+    type: all('type'),
+    enum: all('enum'),
+    examples: all('examples'),
+    properties: Object.assign({}, ...all('properties').toReversed()),
+  };
+}
+
+/** Turns `x-keys` into ordinary properties. */
+function withDynamicKeys(schema: JsonSchema, root: YamlNode | undefined, path: YamlPath): JsonSchema {
+  const source = schema['x-keys'];
+  if (source === undefined) return schema;
+  if (source === 'host-options') {
+    // An agent names its host beside its options; elsewhere the options stand under the host's id.
+    const id = scalarAt(root, ...path.slice(0, -1), 'host')?.text ?? String(path.at(-1));
+    return { ...schema, properties: findHost(id)?.options };
+  }
+  const value = typeof schema.additionalProperties === 'object' ? schema.additionalProperties : {};
+  const keys = productValues(source).map(({ name, description }) => [name, { ...value, description }]);
+  return { ...schema, properties: Object.fromEntries(keys) };
+}
+
+/** The values of an `x-values` or `x-keys` that the product itself defines. */
+export function productValues(source: string | undefined): { name: string; description: string }[] {
+  if (source === 'hosts')
+    return hosts.map(({ id, title, version }) => ({ name: id, description: `${title}, as of ${version}.` }));
+  if (source !== 'rules') return [];
+  return rules.map(({ id, summary, severity }) => ({ name: id, description: `${summary} By default: ${severity}.` }));
+}
+
+export function allows(schema: JsonSchema, type: string): boolean {
+  return [schema.type].flat().includes(type);
+}
+
+/** The value can only be a list. */
+export function isList(schema: JsonSchema): boolean {
+  return !allows(schema, 'string') && (allows(schema, 'array') || schema.items !== undefined);
+}

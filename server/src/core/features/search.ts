@@ -1,0 +1,77 @@
+// Searching a whole project. Only references, rename and moves may do this; they parse just the files that can matter.
+import { parseYaml } from '../documents/yaml.js';
+import { itemsAt, nodeAt, scalarAt, type YamlNode } from '../documents/yaml-tree.js';
+import { walkFiles } from '../files.js';
+import { isLeftOut } from '../library/ignoring.js';
+import type { Library } from '../library/library.js';
+import { projectOf } from '../library/project.js';
+import { isMarkdown } from '../library/references.js';
+import { child, dirname, isInside, resolve } from '../paths.js';
+import { subjectsUnder } from '../rules/subjects.js';
+import { type Mention, mentionsIn, pathMention } from './mentions.js';
+
+export interface Use extends Mention {
+  readonly file: string;
+}
+
+export interface Search {
+  /** The projects around these are searched, and so are the opened folders. Whatever lies in one is always read. */
+  readonly paths: readonly string[];
+  /** Any other file is read only if it holds one of these. */
+  readonly names: readonly string[];
+  /** Also reads Markdown outside skills, such as a README, and plugin manifests. */
+  readonly isWide: boolean;
+}
+
+const PLUGIN_MANIFEST = /\/\.claude-plugin\/(plugin|marketplace)\.json$/;
+
+export function search(library: Library, { paths, names, isWide }: Search): Use[] {
+  const { files } = library;
+  // Accents and spaces can be spelled in several ways, but a run of plain characters cannot.
+  const needles = names.map(
+    (name) => (name.normalize().match(/[\w.-]+/g) ?? []).sort((a, b) => b.length - a.length)[0] ?? '',
+  );
+  const candidates = candidatesAround(library, paths, isWide).filter((file) => {
+    const { text, problem } = files.read(file);
+    return !problem && (paths.some((path) => isInside(path, file)) || needles.some((needle) => text.includes(needle)));
+  });
+  // A file that symlinks show in several places must be edited once, under its own path if that is among them.
+  const byRealPath = new Map<string, string>();
+  for (const file of candidates) {
+    const real = files.realPath(file);
+    const project = projectOf(library, dirname(file));
+    const isOriginal = real === files.realPath(project) + file.slice(project.length);
+    if (isOriginal || !byRealPath.has(real)) byRealPath.set(real, file);
+  }
+  return [...byRealPath.values()].flatMap((file) =>
+    (PLUGIN_MANIFEST.test(file) ? manifestMentions(library, file) : mentionsIn(library, file)).map((mention) => ({
+      ...mention,
+      file,
+    })),
+  );
+}
+
+function candidatesAround(library: Library, paths: readonly string[], isWide: boolean): string[] {
+  const tops = [...new Set([...library.openedFolders, ...paths.map((path) => projectOf(library, dirname(path)))])];
+  const outermost = tops.filter((top) => !tops.some((other) => other !== top && isInside(other, top)));
+  const wider = (top: string) =>
+    walkFiles(library.files, top, (folder) => !isLeftOut(library, child(top, folder), true))
+      .map((path) => child(top, path))
+      .filter((path) => (isMarkdown(path) || PLUGIN_MANIFEST.test(path)) && !isLeftOut(library, path, false));
+  return [
+    ...new Set([...tops.flatMap((top) => subjectsUnder(library, top)), ...(isWide ? outermost.flatMap(wider) : [])]),
+  ];
+}
+
+/** A Claude plugin may list its skills' folders, and silently loses one that has moved. */
+function manifestMentions(library: Library, file: string): Mention[] {
+  const { text } = library.files.read(file);
+  const { root } = parseYaml(text);
+  const top = dirname(dirname(file));
+  const pathsIn = (node: YamlNode | undefined, base: string) =>
+    [node, ...itemsAt(node)].flatMap((item) => (item?.kind === 'scalar' ? pathMention(library, text, item, base) : []));
+  return [root, ...itemsAt(root, 'plugins')].flatMap((plugin) => [
+    ...pathsIn(nodeAt(plugin, 'source'), top),
+    ...pathsIn(nodeAt(plugin, 'skills'), resolve(top, scalarAt(plugin, 'source')?.text ?? '.')),
+  ]);
+}

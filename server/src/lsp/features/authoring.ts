@@ -1,0 +1,67 @@
+// What the VS Code client's own commands ask for.
+import type { Change } from '../../core/changes.js';
+import { additionsOf, addMember } from '../../core/features/add-member.js';
+import { droppedText } from '../../core/features/drop.js';
+import { destinationsIn, newBundle, newSkill, templatesOf } from '../../core/features/starting.js';
+import { allBundles, bundleAt } from '../../core/library/bundles.js';
+import { basename } from '../../core/paths.js';
+import {
+  AddMemberRequest,
+  ChoicesRequest,
+  DropRequest,
+  NewBundleRequest,
+  NewSkillRequest,
+  OpenBundlesRequest,
+} from '../../protocol/authoring.js';
+import { applyChanges } from '../../workspace/apply-changes.js';
+import { answer, type Session } from '../session.js';
+import { pathOf } from '../uris.js';
+import { toWorkspaceEdit } from '../workspace-edit.js';
+import { onCursor } from './requests.js';
+
+export function registerAuthoring(session: Session): void {
+  const { connection } = session;
+
+  function create(changes: readonly Change[], isTrial = false): string {
+    if (!isTrial) {
+      applyChanges(changes);
+      session.refresh(changes.map(({ file }) => file));
+    }
+    return changes[0]?.file ?? '';
+  }
+
+  connection.onRequest(ChoicesRequest, () => {
+    const { library } = session;
+    return {
+      templates: templatesOf(library),
+      destinations: library.openedFolders.flatMap((folder) => destinationsIn(library, folder)),
+    };
+  });
+  connection.onRequest(NewSkillRequest, (params) =>
+    answer(() => create(newSkill(session.library, params), params.isTrial)),
+  );
+  connection.onRequest(NewBundleRequest, (params) =>
+    answer(() => create(newBundle(session.library, params), params.isTrial)),
+  );
+  connection.onRequest(AddMemberRequest, ({ bundle, member }) =>
+    answer(() => toWorkspaceEdit(session, [addMember(session.library, bundle, member)])),
+  );
+  connection.onRequest(OpenBundlesRequest, ({ member }) => {
+    const { library } = session;
+    return additionsOf(library, allBundles(library), member).map(({ file }) => ({
+      path: file,
+      name: bundleAt(library, file).name ?? basename(file),
+    }));
+  });
+  connection.onRequest(
+    DropRequest,
+    onCursor(session, (path, offset, _, { uris }) =>
+      droppedText(
+        session.library,
+        path,
+        offset,
+        uris.flatMap((uri) => pathOf(uri) ?? []),
+      ),
+    ),
+  );
+}
