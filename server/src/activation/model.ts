@@ -120,8 +120,10 @@ export interface Provider {
   /** For a provider that is reached over HTTP. One without is a program of the user's, and needs no model name. */
   readonly endpoint?: {
     readonly defaultUrl: string;
-    /** The command line's key comes from this variable. Absent where the provider has no keys. */
-    readonly keyVariable?: string;
+    /** The command line reads its key from the first of these that is set. Empty where the provider has no keys. */
+    readonly keyVariables: readonly string[];
+    /** The variable that goes with those in the maker's own clients, so that a proxy's key goes to that proxy. */
+    readonly urlVariable?: string;
   };
   /** Whether to offer it in a list, as when its program is installed. Runs nothing. */
   isAvailable?(): boolean;

@@ -1,0 +1,79 @@
+// A skill's cases from all its files, and the change that adds more.
+import { type Change, editFile } from '../core/changes.js';
+import { appendCases, isNamedForCases, type NewCase, writeCases } from '../core/documents/cases.js';
+import { UserError } from '../core/errors.js';
+import { caseFileAt, caseFilesOf, plainResourcePath } from '../core/library/cases.js';
+import { embeddingOf } from '../core/library/embedded.js';
+import type { Library } from '../core/library/library.js';
+import { type Location, locationOf } from '../core/library/locations.js';
+import { nameOf } from '../core/library/skills.js';
+import { isReadOnly } from '../core/library/sources.js';
+import { basename, child, dirname, relative } from '../core/paths.js';
+import { quote } from '../core/wording.js';
+import type { SkillRef } from './transcript.js';
+
+export interface Case extends NewCase {
+  /** Follows what the case says, not where it stands, so that results outlive edits around it. */
+  readonly id: string;
+  readonly skill: SkillRef;
+  readonly shouldRead: readonly string[];
+  readonly location: Location;
+}
+
+/** Each once: a set is often kept both whole and split for training. */
+export function casesOf(library: Library, path: string): Case[] {
+  const skill = { name: nameOf(library, path), path };
+  const cases = new Map<string, Case>();
+  for (const file of caseFilesOf(library, path)) {
+    for (const { query, shouldTrigger, span, ...written } of caseFileAt(library, file).cases) {
+      const shouldRead = shouldTrigger ? written.shouldRead.map(({ text }) => plainResourcePath(text)) : [];
+      const id = JSON.stringify([path, query, shouldTrigger, shouldRead]);
+      const location = locationOf(library, file, span);
+      if (!cases.has(id)) cases.set(id, { id, skill, query, shouldTrigger, shouldRead, location });
+    }
+  }
+  return [...cases.values()];
+}
+
+/** Running the rest of a faulty file would pass for success. */
+export function requireSoundCases(library: Library, skill: string): void {
+  for (const file of caseFilesOf(library, skill)) {
+    const shown = relative(dirname(dirname(skill)), file);
+    const { problem } = library.files.read(file);
+    if (problem && isNamedForCases(file)) {
+      const cause = { 'not-utf8': 'is not UTF-8 text', 'too-large': 'is over the limit of 5 MiB' }[problem as string];
+      throw new UserError(`${shown} ${cause ?? 'cannot be read'}.`);
+    }
+    const [fault] = caseFileAt(library, file).problems;
+    if (fault) {
+      const { line } = locationOf(library, file, fault.span).range.start;
+      throw new UserError(`${shown}, line ${line + 1}: ${fault.message}.`);
+    }
+  }
+}
+
+export function requireOwnFolder(library: Library, skill: string): void {
+  const isEmbedded = embeddingOf(library, skill) !== undefined;
+  if (!isEmbedded && !isReadOnly(library, skill)) return;
+  const fact = isEmbedded ? 'is written inside a YAML file' : 'is a read-only copy';
+  throw new UserError(`The skill ${quote(nameOf(library, skill))} ${fact}, and this needs a skill folder of your own.`);
+}
+
+/** Requests that the skill has a case for already are left out. Undefined when that is all of them. */
+export function addCases(library: Library, skill: string, wanted: readonly NewCase[]): Change | undefined {
+  requireOwnFolder(library, skill);
+  requireSoundCases(library, skill);
+  const known = new Set(casesOf(library, skill).map(({ query }) => query));
+  const added = wanted.filter(({ query }) => !known.has(query));
+  if (added.length === 0) return undefined;
+  const lists = caseFilesOf(library, skill).filter((path) => caseFileAt(library, path).list);
+  const file =
+    lists.find((path) => !/^(train|validation)_/.test(basename(path))) ??
+    child(dirname(skill), 'evals/trigger-evals.json');
+  const { text, problem } = library.files.read(file);
+  const { list } = caseFileAt(library, file);
+  if (list) return editFile(file, appendCases(text, list, added));
+  const isBlank = !problem && text.trim() === '';
+  if (isBlank) return editFile(file, { span: { start: 0, end: text.length }, text: writeCases(added) });
+  return { kind: 'create', file, text: writeCases(added) };
+}

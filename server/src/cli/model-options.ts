@@ -1,0 +1,94 @@
+// What the commands that use a model share: its options, the user's keys, Ctrl-C and the question before a large run.
+import { createInterface } from 'node:readline/promises';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { connectModel, type NamedModel, parseModelId } from '../activation/providers/index.js';
+import { describeEstimate, type Estimate, isLarge } from '../activation/wording.js';
+import { UserError } from '../core/errors.js';
+import type { SelectionOptions } from './common.js';
+import { printError } from './terminal.js';
+
+export interface ModelOptions extends SelectionOptions {
+  readonly model: readonly string[];
+  readonly baseUrl?: string;
+  readonly timeout: number;
+  readonly format: string;
+}
+
+export interface RunOptions extends ModelOptions {
+  readonly runs: number;
+  readonly concurrency: number;
+  readonly dryRun?: boolean;
+  readonly yes?: boolean;
+}
+
+export function wholeNumber(flags: string, description: string, fallback: number, most: number): Option {
+  return new Option(flags, description).default(fallback).argParser((text) => {
+    if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`);
+  });
+}
+
+export const commaSeparated = (text: string, earlier: readonly string[] = []) => [
+  ...new Set([...earlier, ...text.split(',').map((item) => item.trim())]),
+];
+
+export const scriptsOption = () =>
+  new Option('--allow-scripts', "let the model run the skills' scripts, for this run, without your environment");
+
+export function withModelOptions(command: Command): Command {
+  return command
+    .requiredOption('--model <provider:name>', 'such as ollama:qwen3 or anthropic:claude-haiku-4-5', commaSeparated)
+    .option('--base-url <url>', "the model's server, such as http://127.0.0.1:8080/v1")
+    .addOption(wholeNumber('--timeout <seconds>', 'how long one reply may take', 120, 86_400));
+}
+
+export function withRunOptions(command: Command): Command {
+  return withModelOptions(command)
+    .addOption(wholeNumber('--runs <number>', 'runs of each case', 3, 100))
+    .addOption(wholeNumber('--concurrency <number>', 'requests in flight at once', 4, 64))
+    .option('--dry-run', 'print the number of calls and tokens, and send nothing')
+    .option('--yes', 'do not ask before a large run');
+}
+
+export function connectModels({ model: ids, baseUrl }: ModelOptions): Promise<NamedModel[]> {
+  const providers = ids.map((id) => parseModelId(id).provider);
+  // Each provider's key would go to the one address.
+  if (baseUrl !== undefined && new Set(providers).size > 1) {
+    throw new UserError('--base-url serves models of one provider only; set OPENAI_BASE_URL or its like instead.');
+  }
+  if (baseUrl === '') throw new UserError('--base-url is empty.');
+  const variable = (name: string | undefined) => (name && process.env[name]?.trim()) || undefined;
+  return Promise.all(
+    ids.map((id, index) => {
+      const { keyVariables = [], urlVariable } = providers[index]?.endpoint ?? {};
+      return connectModel(id, {
+        baseUrl: baseUrl ?? variable(urlVariable),
+        key: keyVariables.map(variable).find(Boolean),
+      });
+    }),
+  );
+}
+
+export async function connectOneModel(options: ModelOptions): Promise<NamedModel> {
+  const [model, ...others] = await connectModels(options);
+  if (!model || others.length > 0) throw new UserError('This command takes one model; `test` compares several.');
+  return model;
+}
+
+/** The first Ctrl-C winds the work down, so that what finished is kept; a second ends the process. */
+export function untilInterrupted(): AbortSignal {
+  const interrupted = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interrupted.abort(new UserError('Cancelled.')));
+  return interrupted.signal;
+}
+
+/** Only a person at a terminal is asked. */
+export async function goesAhead(estimate: Estimate, { dryRun, yes }: RunOptions): Promise<boolean> {
+  const isAsked = isLarge(estimate) && !yes && process.stdin.isTTY && process.stderr.isTTY;
+  if (dryRun || isLarge(estimate) || process.stderr.isTTY) printError(describeEstimate(estimate));
+  if (dryRun || !isAsked) return !dryRun;
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question('Go ahead? [y/N] ').finally(() => terminal.close());
+  if (!/^y/i.test(answer)) throw new UserError('Nothing was sent.');
+  return true;
+}

@@ -1,0 +1,172 @@
+// A test's report as text, JSON and JUnit.
+import { markup } from '../activation/markup.js';
+import {
+  type CaseResult,
+  casesIn,
+  confusionOf,
+  countStatuses,
+  isAsExpected,
+  type Report,
+  scoresOf,
+  type Trial,
+  triggered,
+} from '../activation/results.js';
+import { rateOf } from '../activation/statistics.js';
+import { stepAsText } from '../activation/transcript.js';
+import {
+  confusionLabel,
+  describeChange,
+  describeRate,
+  describeStatuses,
+  expectation,
+  INTERVAL_NOTE,
+  trialTitle,
+} from '../activation/wording.js';
+import { quote } from '../core/wording.js';
+import { shownPath } from './common.js';
+import { alignColumns, colours, inertLine } from './terminal.js';
+
+const TONES = { passed: colours.green, failed: colours.red, error: colours.yellow };
+const lineOf = ({ location }: CaseResult) => location.range.start.line + 1;
+const statusOf = ({ status, isCancelled }: CaseResult) => TONES[status](isCancelled ? 'not run' : status);
+const indented = (rows: string[][]) => alignColumns(rows).map((line) => `  ${line}`);
+
+export function reportAsText({ trials }: Report): string {
+  const sections = [...trials.flatMap(trialAsText), ...(trials.length > 1 ? [sideBySide(trials)] : [])];
+  const totals = trials.map((trial) => `${inertLine(trialTitle(trial))}: ${describeStatuses(casesIn(trial))}`);
+  return [...sections, [colours.dim(INTERVAL_NOTE), ...totals]].map((lines) => lines.join('\n')).join('\n\n');
+}
+
+function trialAsText(trial: Trial): string[][] {
+  const skills = trial.skills.map(({ skill, problem, cases }) => {
+    const title = `${colours.bold(inertLine(skill.name))} ${colours.dim(inertLine(`with ${trialTitle(trial)}`))}`;
+    if (problem) return [title, `  ${TONES.error('error')}  ${inertLine(problem)}`];
+    const rows = indented(
+      cases.map((result) => [
+        statusOf(result),
+        expectation(result.shouldTrigger),
+        describeRate(rateOf(triggered(result))),
+        inertLine(quote(result.query, 70)),
+      ]),
+    );
+    return [title, ...cases.flatMap((result, index) => [rows[index] ?? '', ...remarksOn(result)])];
+  });
+  const scores = scoresOf(trial);
+  const hasHistory = trial.skills.some(({ change }) => change);
+  const scoreRows = trial.skills.map(({ skill, change }) => {
+    const { precision, recall } = scores.get(skill.path) ?? {};
+    return [inertLine(skill.name), describeRate(precision), describeRate(recall), change ? describeChange(change) : ''];
+  });
+  const confusion = confusionOf(trial).map((row) => [
+    inertLine(confusionLabel(row)),
+    inertLine(row.takenBy.map(({ skill, runs }) => `${skill ?? '(no skill)'} ${runs}`).join(', ')),
+  ]);
+  const heads = (...names: string[]) => names.map((name) => name && colours.bold(name));
+  const tables = [
+    alignColumns([heads('Skill', 'Precision', 'Recall', hasHistory ? 'Since the last test' : ''), ...scoreRows]),
+    alignColumns([heads('Meant for', 'Runs taken by'), ...confusion]),
+  ];
+  return [...skills, ...(confusion.length > 0 ? tables : []), ...trial.notes.map((note) => [inertLine(note)])];
+}
+
+function remarksOn(result: CaseResult): string[] {
+  const { reason, change, location, isCancelled, runs } = result;
+  const errors = result.status === 'error' ? [] : runs.flatMap(({ error }) => error ?? []);
+  return [
+    reason && !isCancelled && `${shownPath(location.file)}:${lineOf(result)}: ${reason}`,
+    errors.length > 0 && `${errors.length} of its runs did not count: ${errors[0]}`,
+    change && change.verdict !== 'same' && `Since the last test: ${describeChange(change)}.`,
+  ].flatMap((remark) => (remark ? `          ${colours.dim(inertLine(remark))}` : []));
+}
+
+function sideBySide(trials: readonly Trial[]): string[] {
+  const columns = trials.map((trial) => new Map(casesIn(trial).map((result) => [result.id, result])));
+  const rows = [...new Map(columns.flatMap((column) => [...column])).values()].map(({ id, skill, query }) => [
+    inertLine(`${skill.name} ${quote(query, 40)}`),
+    ...columns.map((column) => {
+      const result = column.get(id);
+      return result ? `${statusOf(result)} ${triggered(result).hits}/${triggered(result).runs}` : '';
+    }),
+  ]);
+  return alignColumns([
+    ['Side by side', ...trials.map(trialTitle)].map((head) => colours.bold(inertLine(head))),
+    ...rows,
+  ]);
+}
+
+export function reportAsJson({ trials, isCancelled }: Report) {
+  const joined = (key: 'model' | 'host') => [...new Set(trials.map((trial) => trial[key]))].join(', ');
+  return {
+    version: 1,
+    model: joined('model'),
+    host: joined('host'),
+    cancelled: isCancelled,
+    cases: trials.flatMap(({ model, member, skills }) =>
+      skills.flatMap(({ host, cases }) => cases.map((result) => ({ ...caseAsJson(result), model, host, member }))),
+    ),
+    trials: trials.map((trial) => {
+      const scores = scoresOf(trial);
+      const skills = trial.skills.map(({ skill, problem, change }) => {
+        const { precision = null, recall = null } = scores.get(skill.path) ?? {};
+        return { name: skill.name, file: shownPath(skill.path), problem, precision, recall, change };
+      });
+      const { model, host, member, notes, usage } = trial;
+      return {
+        model,
+        host,
+        member,
+        ...countStatuses(casesIn(trial)),
+        skills,
+        confusion: confusionOf(trial),
+        notes,
+        usage,
+      };
+    }),
+  };
+}
+
+function caseAsJson(result: CaseResult) {
+  const { skill, query, shouldTrigger, shouldRead, status, reason, change, location } = result;
+  const { hits, runs } = triggered(result);
+  const rate = rateOf({ hits, runs });
+  return {
+    skill: skill.name,
+    query,
+    shouldTrigger,
+    status,
+    runs,
+    triggered: hits,
+    errors: result.runs.length - runs,
+    interval: rate ? [rate.low, rate.high] : null,
+    activated: result.runs.flatMap((run) => (run.error ? [] : [run.activated.map(({ name }) => name)])),
+    shouldRead: shouldRead.length > 0 ? shouldRead : undefined,
+    reason,
+    change,
+    file: shownPath(location.file),
+    line: lineOf(result),
+  };
+}
+
+export function reportAsJunit({ trials }: Report): string {
+  const counts = (cases: readonly CaseResult[]) => {
+    const { failed, error } = countStatuses(cases);
+    return markup`tests="${cases.length}" failures="${failed}" errors="${error}"`;
+  };
+  const suites = trials.flatMap((trial) =>
+    trial.skills.map(({ skill, cases }) => {
+      const name = `${skill.name} with ${trialTitle(trial)}`;
+      return markup`  <testsuite name="${name}" ${counts(cases)}>\n${cases.map((result) => testCase(name, result))}  </testsuite>\n`;
+    }),
+  );
+  return markup`<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="skillglass" ${counts(trials.flatMap(casesIn))}>\n${suites}</testsuites>`.source;
+}
+
+function testCase(suite: string, result: CaseResult) {
+  const { query, shouldTrigger, status, reason, location, runs } = result;
+  const telling = runs.find((run) => (status === 'error' ? run.error : !run.error && !isAsExpected(result, run)));
+  const tag = status === 'failed' ? 'failure' : 'error';
+  const fault = markup`<${tag} message="${reason}">${telling?.transcript.map(stepAsText).join('\n')}</${tag}>`;
+  const place = markup`file="${shownPath(location.file)}" line="${lineOf(result)}"`;
+  return markup`    <testcase classname="${suite}" name="${expectation(shouldTrigger)}: ${query}" ${place}>${status !== 'passed' && fault}</testcase>\n`;
+}

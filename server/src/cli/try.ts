@@ -1,0 +1,131 @@
+import { createInterface } from 'node:readline';
+import { type Command, Option } from 'commander';
+import { asUserError, Caller } from '../activation/caller.js';
+import { addCases } from '../activation/cases.js';
+import { Conversation, type TurnEvent } from '../activation/conversation.js';
+import { stageToTry } from '../activation/suite.js';
+import { activatedIn, describeOutcome, stepAsText, USE_COLUMNS, useCells, usesIn } from '../activation/transcript.js';
+import { UserError } from '../core/errors.js';
+import { loadTokenCounter } from '../core/views/tokens.js';
+import { applyChanges } from '../workspace/apply-changes.js';
+import { agentOption, formatOption, hostOption, openLibrary, shownPath, toRequest } from './common.js';
+import {
+  connectOneModel,
+  type ModelOptions,
+  scriptsOption,
+  untilInterrupted,
+  withModelOptions,
+} from './model-options.js';
+import { alignColumns, colours, inert, inertLine, print, printError, printJson } from './terminal.js';
+
+interface TryOptions extends ModelOptions {
+  readonly followUp?: readonly string[];
+  readonly interactive?: boolean;
+  readonly allowScripts?: boolean;
+  readonly saveCase?: true | 'positive' | 'negative';
+}
+
+export function addTryCommand(program: Command): void {
+  withModelOptions(program.command('try'))
+    .description('send one request to a model, and see which skill it activates')
+    .argument('<request>', 'what a user would type')
+    .argument('[selector...]', 'a skill, which is offered among its neighbours; a root; or a @bundle')
+    .addOption(hostOption())
+    .addOption(agentOption())
+    .option('--follow-up <request>', 'a further turn; may be repeated', (text, all: string[] = []) => [...all, text])
+    .addOption(new Option('--interactive', 'read further turns from standard input'))
+    .addOption(scriptsOption())
+    .addOption(
+      new Option('--save-case [kind]', "add the request to the named skill's cases").choices(['positive', 'negative']),
+    )
+    .addOption(formatOption('json'))
+    .action(tryRequest);
+}
+
+async function tryRequest(request: string, selectors: string[], options: TryOptions): Promise<void> {
+  if (request.trim() === '') throw new UserError('The request is empty.');
+  const model = await connectOneModel(options);
+  const stage = stageToTry(openLibrary(), toRequest(selectors, options), model, await loadTokenCounter());
+  const conversation = new Conversation(stage, new Caller(model, options.timeout));
+  const { subject } = conversation.summary;
+  if (options.saveCase && !subject) throw new UserError('To save the case, name its skill after the request.');
+  if ((options.followUp || options.interactive) && !conversation.takesFollowUps) {
+    throw new UserError(`${model.id} starts afresh with each request, so it takes no follow-ups.`);
+  }
+
+  const isText = options.format === 'text';
+  const turn = {
+    signal: untilInterrupted(),
+    allowsScripts: options.allowScripts,
+    onEvent: isText ? streamer() : undefined,
+  };
+  for await (const text of turnsOf(request, options, turn.signal)) {
+    await conversation.send(text, turn).catch((error: unknown) => {
+      turn.signal.throwIfAborted();
+      asUserError(error);
+    });
+    if (!conversation.takesFollowUps) break;
+  }
+
+  const { steps, usage } = conversation;
+  const { host, notes } = conversation.summary;
+  const uses = usesIn(steps);
+  if (isText) {
+    print(`\n${colours.bold(inertLine(describeOutcome(activatedIn(steps), subject)))}`);
+    const table =
+      uses.length > 0 ? alignColumns([USE_COLUMNS, ...uses.map((use) => useCells(use).map(inertLine))]) : [];
+    for (const line of [...table, ...notes.map(inertLine)]) print(line);
+  } else {
+    const activated = activatedIn(steps).map(({ name }) => name);
+    const skills = uses.map(({ path, ...use }) => ({ ...use, file: shownPath(path) }));
+    const transcript = steps.map((step) =>
+      step.kind === 'call' && step.effect
+        ? { ...step, effect: { ...step.effect, skill: step.effect.skill.name } }
+        : step,
+    );
+    printJson({ model: model.id, host, activated, skills, transcript, usage, notes });
+  }
+
+  if (!options.saveCase || !subject) return;
+  const change = addCases(openLibrary(), subject.path, [
+    { query: request, shouldTrigger: options.saveCase !== 'negative' },
+  ]);
+  if (change) applyChanges([change]);
+  printError(
+    change ? `Saved the case in ${shownPath(change.file)}.` : 'The skill has a case for this request already.',
+  );
+}
+
+async function* turnsOf(request: string, { followUp = [], interactive }: TryOptions, signal: AbortSignal) {
+  yield request;
+  yield* followUp;
+  if (!interactive || signal.aborted) return;
+  if (process.stdin.isTTY) printError('Type a follow-up, or an empty line to finish.');
+  const lines = createInterface({ input: process.stdin, signal });
+  try {
+    for await (const line of lines) {
+      if (line.trim() === '') return;
+      yield line;
+    }
+  } finally {
+    lines.close();
+  }
+}
+
+/** Later lines of a reply are indented, so that none can pass for a tool call of the transcript. */
+function streamer(): (event: TurnEvent) => void {
+  const indent = (text: string) => inert(text).replaceAll('\n', '\n     | ');
+  let isInReply = false;
+  return (event) => {
+    if (event.kind === 'text') {
+      process.stdout.write((isInReply ? '' : 'Model: ') + indent(event.text));
+      isInReply = true;
+      return;
+    }
+    const { step } = event;
+    if (isInReply) print('');
+    if (step.kind !== 'reply' || !isInReply)
+      print((step.kind === 'call' ? colours.cyan : String)(indent(stepAsText(step))));
+    isInReply = false;
+  };
+}

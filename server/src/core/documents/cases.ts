@@ -1,0 +1,109 @@
+// Activation cases, in the formats that the ecosystem already has. Other JSON lies in evals/ too, and is not ours.
+import { messageOf } from '../errors.js';
+import { basename } from '../paths.js';
+import { validate } from '../schemas/validate.js';
+import { lineEndOf, type Span, type TextEdit } from '../text.js';
+import { parseYaml } from './yaml.js';
+import { entryOf, itemsAt, nodeAt, scalarAt, type YamlList, type YamlNode, type YamlScalar } from './yaml-tree.js';
+
+export interface NewCase {
+  readonly query: string;
+  readonly shouldTrigger: boolean;
+}
+
+export interface WrittenCase extends NewCase {
+  readonly shouldRead: readonly YamlScalar[];
+  /** Of the request. */
+  readonly span: Span;
+}
+
+export interface CaseFile {
+  /** Set for a sound list of `{query, should_trigger}`, to which cases can be added. */
+  readonly list?: YamlList;
+  /** Those without a problem. */
+  readonly cases: readonly WrittenCase[];
+  readonly problems: readonly { readonly span: Span; readonly message: string }[];
+}
+
+const NOT_CASES: CaseFile = { cases: [], problems: [] };
+const NAMED_FOR_TRIGGERS = /^(trigger[-_]evals?|(eval|train|validation)_queries)\.json$/;
+
+/** Whether the name alone says that the file holds cases. */
+export function isNamedForCases(path: string): boolean {
+  return NAMED_FOR_TRIGGERS.test(basename(path)) || path.endsWith('/evals/evals.json');
+}
+
+export function parseCases(path: string, text: string): CaseFile {
+  const mayHoldCases = isNamedForCases(path) || (/^\s*\[/.test(text) && /"should[-_]?trigger"/i.test(text));
+  if (!mayHoldCases || text.trim() === '') return NOT_CASES;
+  const { root, errors } = parseYaml(text);
+  const problem = syntaxProblem(text, errors[0]?.span) ?? errors[0];
+  if (problem) return { cases: [], problems: [problem] };
+  if (!root) return NOT_CASES;
+
+  const schema = caseSchemaOf(path, root);
+  return schema ? readCases(root, schema) : NOT_CASES;
+}
+
+/** NAME in schemas/NAME.schema.json, for a file that lies where cases may. Undefined when it holds something else. */
+export function caseSchemaOf(path: string, root: YamlNode | undefined): 'trigger-cases' | 'prompt-cases' | undefined {
+  const has = (key: string) => itemsAt(nodeAt(root, 'evals') ?? root).some((item) => entryOf(item, key));
+  const isLabelled = ['should_trigger', 'shouldTrigger', 'should-trigger'].some(has);
+  if (has('prompt') && (isLabelled || isNamedForCases(path))) return 'prompt-cases';
+  return NAMED_FOR_TRIGGERS.test(basename(path)) || (isLabelled && has('query')) ? 'trigger-cases' : undefined;
+}
+
+/** The YAML parser gives the ranges, but it forgives what other readers of these files do not. */
+function syntaxProblem(text: string, fallback: Span = { start: 0, end: 0 }) {
+  try {
+    JSON.parse(text);
+    return undefined;
+  } catch (error) {
+    const message = messageOf(error);
+    const position = / JSON at position (\d+)/.exec(message)?.[1];
+    const trailingComma = /,(?=\s*\]\s*(\}\s*)?$)/.exec(text)?.index;
+    const start = position === undefined ? trailingComma : Math.min(Number(position), text.length - 1);
+    const cause = message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, '');
+    return { span: start === undefined ? fallback : { start, end: start + 1 }, message: `Not valid JSON: ${cause}` };
+  }
+}
+
+function readCases(root: YamlNode, schema: string): CaseFile {
+  const list = nodeAt(root, 'evals') ?? root;
+  const requestKey = schema === 'prompt-cases' ? 'prompt' : 'query';
+  const problems = validate(schema, requestKey === 'prompt' ? root : list);
+  const faulty = new Set(problems.map(({ path }) => Number(path[0] === 'evals' ? path[1] : path[0])));
+  const cases = itemsAt(list).flatMap((item, index): WrittenCase | [] => {
+    const request = scalarAt(item, requestKey);
+    if (!request || faulty.has(index)) return [];
+    const shouldRead = [nodeAt(item, 'should_read'), ...itemsAt(item, 'should_read')];
+    return {
+      query: request.text,
+      shouldTrigger: scalarAt(item, 'should_trigger')?.value !== false,
+      shouldRead: shouldRead.filter((node) => node?.kind === 'scalar'),
+      span: request.span,
+    };
+  });
+  return { list: list.kind === 'list' && requestKey === 'query' ? list : undefined, cases, problems };
+}
+
+function spellCase({ query, shouldTrigger }: NewCase): string {
+  return `{ "query": ${JSON.stringify(query)}, "should_trigger": ${shouldTrigger} }`;
+}
+
+export function writeCases(cases: readonly NewCase[]): string {
+  return `[\n${cases.map((added) => `  ${spellCase(added)}`).join(',\n')}\n]\n`;
+}
+
+/** Leaves what is there as it was written. */
+export function appendCases(text: string, list: YamlList, cases: readonly NewCase[]): TextEdit {
+  const last = list.items.at(-1);
+  const lineEnd = lineEndOf(text);
+  if (!last) return { span: list.span, text: writeCases(cases).trimEnd().replaceAll('\n', lineEnd) };
+  const before = text.slice(text.lastIndexOf('\n', last.span.start) + 1, last.span.start);
+  const indent = before.trim() === '' ? before : '  ';
+  return {
+    span: { start: last.span.end, end: last.span.end },
+    text: cases.map((added) => `,${lineEnd}${indent}${spellCase(added)}`).join(''),
+  };
+}

@@ -1,0 +1,59 @@
+// A real open model on loopback. conda-forge's Ollama picks the CPU's vector instructions; its llama.cpp uses none.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fromCondaForge, fromPyPi, installOnce, run } from '../../scripts/tools.mjs';
+
+const REPOSITORY = 'HuggingFaceTB/SmolLM2-1.7B-Instruct';
+const FILES = ['model.safetensors', 'config.json', 'tokenizer.json', 'tokenizer_config.json'];
+const QUANTISATION = 'q8_0';
+
+export const MODEL = 'ollama:smollm2-1.7b';
+
+async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  return port;
+}
+
+/** Installs what is missing. SKILLGLASS_MODEL_THREADS helps on a busy machine, where threads wait for each other. */
+export async function serveModel() {
+  const ollama = join(fromCondaForge('ollama', ['ollama=0.24.0=cpu*']), 'bin', 'ollama');
+  const home = installOnce('smollm2', [REPOSITORY, FILES], (folder: string) => {
+    const hf = join(fromPyPi('huggingface-hub', ['huggingface_hub==2.8.0']), 'bin', 'hf');
+    run(hf, ['download', REPOSITORY, ...FILES, '--local-dir', join(folder, 'weights')]);
+  });
+  const address = `127.0.0.1:${await freePort()}`;
+  const env = {
+    PATH: process.env.PATH,
+    HOME: home,
+    OLLAMA_HOST: address,
+    OLLAMA_NO_CLOUD: '1',
+    OLLAMA_KEEP_ALIVE: '1h',
+  };
+  const logFile = join(home, 'ollama.log');
+  const log = openSync(logFile, 'w');
+  const server = spawn(ollama, ['serve'], { env, stdio: ['ignore', log, log] });
+  process.once('exit', () => server.kill());
+  while (!(await fetch(`http://${address}`).catch(() => undefined))?.ok) {
+    if (server.exitCode !== null || server.signalCode) throw new Error(`Ollama stopped. See ${logFile}.`);
+    await sleep(200);
+  }
+
+  const create = (name: string, modelfile: string, ...flags: string[]) => {
+    writeFileSync(join(home, 'Modelfile'), modelfile);
+    run(ollama, ['create', name, ...flags], { cwd: home, env, stdio: ['ignore', log, log] });
+  };
+  if (!existsSync(join(home, '.ollama/models/manifests/registry.ollama.ai/library/weights', QUANTISATION))) {
+    create(`weights:${QUANTISATION}`, 'FROM ./weights', '--quantize', QUANTISATION);
+  }
+  const threads = `PARAMETER num_thread ${process.env.SKILLGLASS_MODEL_THREADS ?? 0}`;
+  const template = readFileSync(new URL('Modelfile', import.meta.url), 'utf8');
+  create(MODEL.replace('ollama:', ''), `FROM weights:${QUANTISATION}\n${template}${threads}\n`);
+  return { url: `http://${address}/v1`, stop: () => server.kill() };
+}
