@@ -53,6 +53,17 @@ export class Workbench {
     return this.page.locator('.part.sidebar .monaco-list-row').filter({ has: name });
   }
 
+  /** The labels in the side bar's tree, indented by depth. */
+  treeOutline(): Promise<string[]> {
+    return this.page
+      .locator('.part.sidebar .monaco-list-row')
+      .evaluateAll((rows) =>
+        rows
+          .sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))
+          .map((row) => '  '.repeat(Number(row.ariaLevel) - 1) + row.querySelector('.label-name')?.textContent),
+      );
+  }
+
   async screenshot(path: string): Promise<void> {
     await this.page.screenshot({ path });
   }

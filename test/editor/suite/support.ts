@@ -70,3 +70,10 @@ export function workbench(): Promise<Workbench> {
     });
   return shared.skillglassWorkbench;
 }
+
+export function activeFile(): string | undefined {
+  return vscode.window.activeTextEditor?.document.uri.path;
+}
+
+/** HTML, Markdown and an icon, none of which may take effect outside a rendered body. */
+export const MARKUP = '<img src=x onerror=alert(1)> **loud** [go](command:workbench.action.quit) $(bug)';
