@@ -1,0 +1,102 @@
+import { findHeader } from '../../../documents/header.js';
+import { entryAt } from '../../../files.js';
+import type { Host } from '../../../hosts/host.js';
+import { skillAround } from '../../../library/discovery.js';
+import type { Library } from '../../../library/library.js';
+import { type Place, placeOf } from '../../../library/places.js';
+import { basename, child, dirname, isInside, relative } from '../../../paths.js';
+import { count, quote } from '../../../wording.js';
+import { defineRule, type Fix, type RuleContext, unsafeFix } from '../../rule.js';
+import { kindOf } from '../../subjects.js';
+import { exampleSkill } from '../examples.js';
+import { realTargetsOf } from '../objections.js';
+import { FILE_START, groupBy, idsOf, titlesOf } from '../reporting.js';
+
+export const undiscoveredSkill = defineRule({
+  id: 'undiscovered-skill',
+  severity: 'error',
+  summary: 'A skill lies where its host does not look, or its file has the wrong name.',
+  why: 'The file must be called `SKILL.md`, in capitals, in a folder of its own. Within an install folder such as `.claude/skills`, hosts differ on grouping folders, skills inside skills, dot-folders and symlinks, and none says what it missed. Elsewhere a collection may be laid out as you like.',
+  example: { bad: exampleSkill({ folder: '.claude/skills/office/pdf' }), good: exampleSkill({ folder: '.claude/skills/pdf' }) },
+  place(context, path) {
+    if (basename(path) !== 'SKILL.md') reportFileName(context);
+    const place = placeOf(dirname(path));
+    if (place && entryAt(context.library.files, path)?.kind === 'file') reportPlacement(context, place);
+  },
+  file(context) {
+    if (kindOf(context.library, context.path) === 'loose') reportLooseFile(context);
+  },
+});
+
+function notFoundBy(hosts: readonly Host[]): string {
+  return hosts.length === 0 ? 'Most hosts do not' : `${titlesOf(hosts)} ${hosts.length === 1 ? 'does' : 'do'} not`;
+}
+
+function moving(library: Library, file: string, to: string, title: string): Fix[] {
+  return entryAt(library.files, to) ? [] : [unsafeFix(title, { kind: 'move', file, to })];
+}
+
+function reportFileName({ library, path, report }: RuleContext): void {
+  const name = basename(path);
+  const targets = realTargetsOf(library, path);
+  const missing = targets.filter(({ discovery }) => !discovery.fileNames.includes(name));
+  report({
+    span: FILE_START,
+    severity: targets.length > 0 && missing.length === 0 ? 'warning' : 'error',
+    message: `${notFoundBy(missing)} find ${quote(name)} on a disk that minds letter case: the file must be named "SKILL.md"`,
+    hosts: idsOf(missing),
+    fixes: moving(library, path, child(dirname(path), 'SKILL.md'), 'Rename the file to "SKILL.md"'),
+  });
+}
+
+function hostsScanning(library: Library, path: string, place: Place): Host[] {
+  return realTargetsOf(library, path).filter(({ discovery }) => discovery.folders.includes(place.name));
+}
+
+/** A skill kept in one of these, inside another skill, is material and not meant to load. */
+const SAMPLES = /(^|\/)(assets|templates?|examples?|samples?|tests?|fixtures|evals)\//;
+
+function reportPlacement({ library, path, report }: RuleContext, place: Place): void {
+  const folder = dirname(path);
+  const steps = folder === place.root ? [] : relative(place.root, folder).split('/');
+  const around = steps.length > 1 ? skillAround(library, dirname(folder)) : undefined;
+  const outer = around && isInside(place.root, dirname(dirname(around))) ? dirname(around) : undefined;
+  if (outer && SAMPLES.test(relative(outer, path))) return;
+  const isLink = entryAt(library.files, path)?.isLink;
+  const whyMissed = ({ discovery }: Host): string => {
+    if (outer && !discovery.findsNestedSkills) return `it lies inside the skill ${quote(basename(outer))}`;
+    if (steps.length > discovery.depth) return `it lies more than ${count(discovery.depth, 'folder')} below ${place.name}`;
+    if (steps.length === 0 && !discovery.findsRootSkill) return `it has no folder of its own in ${place.name}`;
+    if (!discovery.findsDotFolders && steps.some((step) => step.startsWith('.'))) return 'it lies in a folder whose name starts with a dot';
+    return isLink && !discovery.followsLinkedFile ? 'its SKILL.md is a symlink, where only a linked folder is followed' : '';
+  };
+  for (const [reason, hosts] of groupBy(hostsScanning(library, path, place), whyMissed)) {
+    if (reason === '') continue;
+    const name = basename(folder).replace(/^\.+/, '');
+    const canMove = steps.length > 0 && !isLink;
+    report({
+      span: FILE_START,
+      // A dot-folder is also how people park a skill.
+      severity: reason.endsWith('dot') ? 'warning' : 'error',
+      message: `${notFoundBy(hosts)} find this skill: ${reason}`,
+      hosts: idsOf(hosts),
+      fixes: canMove ? moving(library, folder, child(place.root, name), `Move it to ${place.name}/${name}`) : [],
+    });
+  }
+}
+
+function reportLooseFile({ library, path, text, report }: RuleContext): void {
+  const place = placeOf(dirname(path));
+  const name = basename(path).replace(/(\.skill)?\.md$/i, '');
+  const hasHeader = findHeader(text) !== undefined && /^description:/m.test(text);
+  const isAboutFolder = name === name.toUpperCase() || /readme|index|template/i.test(name);
+  if (!place || (isAboutFolder && !hasHeader)) return;
+  const hosts = hostsScanning(library, path, place);
+  report({
+    span: FILE_START,
+    severity: hasHeader ? 'error' : 'warning',
+    message: `${notFoundBy(hosts)} find ${quote(basename(path))}: a skill is a folder with a SKILL.md in it`,
+    hosts: idsOf(hosts),
+    fixes: moving(library, path, child(place.root, `${name}/SKILL.md`), `Move it to ${name}/SKILL.md`),
+  });
+}

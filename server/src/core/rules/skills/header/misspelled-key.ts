@@ -1,0 +1,70 @@
+import bundleSchema from '../../../../../../schemas/bundle.schema.json';
+import { editFile } from '../../../changes.js';
+import { entriesAt, entryOf, type YamlNode, type YamlScalar } from '../../../documents/yaml-tree.js';
+import { hosts } from '../../../hosts/index.js';
+import type { Skill } from '../../../library/skills.js';
+import { quote } from '../../../wording.js';
+import { defineRule, type RuleContext, unsafeFix } from '../../rule.js';
+import { exampleSkill } from '../examples.js';
+import { type Fault, objectionsFor, realTargetsOf, reportWithHosts } from '../objections.js';
+import { reportEach } from '../reporting.js';
+import { DOCUMENTED_KEYS, intendedKey, REQUIRED_KEYS } from './keys.js';
+
+export const misspelledKey = defineRule({
+  id: 'misspelled-key',
+  severity: 'error',
+  summary: 'A key is a near miss of one that hosts read.',
+  why: 'Hosts pass over keys that they do not know, so the setting does nothing and nobody says so. This is a warning, unless a target host refuses the skill for it.',
+  example: {
+    bad: exampleSkill({ keys: 'disable-model-invokation: true' }),
+    good: exampleSkill({ keys: 'disable-model-invocation: true' }),
+  },
+  skill(context, skill) {
+    const faults = slipsInHeader(context, skill).map((slip) => faultOf(context, slip));
+    if (faults.length === 0) return;
+    const keys = new Set(faults.map(({ key }) => key));
+    reportWithHosts(context, objectionsFor(context, 'unknown-key').filter(({ key }) => keys.has(key)), faults);
+  },
+  bundle(context, { yaml }) {
+    reportEach(context, slipsInBundle(yaml.root), (slip) => faultOf(context, slip));
+  },
+});
+
+interface Slip {
+  readonly written: YamlScalar;
+  readonly key: string;
+}
+
+export function slipsIn(root: YamlNode | undefined, known: readonly string[]): Slip[] {
+  // missing-field reports a slip for a required key, and a key that is there too is not the one that was meant.
+  const open = known.filter((key) => !REQUIRED_KEYS.includes(key) && !entryOf(root, key));
+  return entriesAt(root).flatMap(({ key: written }) => {
+    const key = known.includes(written.text) ? undefined : intendedKey(written.text, open);
+    return key ? { written, key } : [];
+  });
+}
+
+export function slipsInBundle(root: YamlNode | undefined): Slip[] {
+  return slipsIn(root, Object.keys(bundleSchema.properties));
+}
+
+/** A second spelling is no slip where every host that matters reads it too. */
+export function slipsInHeader({ library, path }: RuleContext, { header }: Skill): Slip[] {
+  return slipsIn(header?.root, DOCUMENTED_KEYS).filter(({ written, key }) => {
+    const targets = realTargetsOf(library, path);
+    const readers = (targets.length > 0 ? targets : hosts).filter(({ keys }) => keys.includes(key));
+    const isKnown = hosts.some(({ keys }) => keys.includes(written.text));
+    return !isKnown || readers.some(({ keys }) => !keys.includes(written.text));
+  });
+}
+
+function faultOf({ path }: RuleContext, { written, key }: Slip): Fault {
+  return {
+    key: written.text,
+    span: written.span,
+    severity: 'warning',
+    message: `${quote(written.text)} looks like a slip for the key "${key}"`,
+    // Unsafe, because the setting then takes effect.
+    fixes: [unsafeFix(`Change the key to "${key}"`, editFile(path, { span: written.span, text: key }))],
+  };
+}

@@ -1,0 +1,34 @@
+import { scalarAt } from '../../../documents/yaml-tree.js';
+import { entryAt } from '../../../files.js';
+import { isGitTop } from '../../../library/project.js';
+import { basename, child, dirname } from '../../../paths.js';
+import { quote } from '../../../wording.js';
+import { defineRule, unsafeFix } from '../../rule.js';
+import { exampleSkill } from '../examples.js';
+import { objectionsFor, reportWithHosts } from '../objections.js';
+import { renaming } from './invalid-name.js';
+import { nameFault } from './names.js';
+
+export const nameFolderMismatch = defineRule({
+  id: 'name-folder-mismatch',
+  severity: 'error',
+  summary: "A skill's name differs from its folder's name.",
+  why: 'The specification requires the two to match. Some hosts list a skill under one and look it up by the other. A skill that is a whole repository is exempt, since a clone has whatever name its user gave it.',
+  example: { bad: exampleSkill({ name: 'pdf-tools' }), good: exampleSkill() },
+  skill(context, { header, folder, name }) {
+    const { library, path } = context;
+    const node = scalarAt(header?.root, 'name');
+    if (!node || node.style === 'broken' || nameFault(name) || isGitTop(library, folder)) return;
+    const folderName = basename(folder);
+    const objections = objectionsFor(context, 'name-folder-mismatch');
+    if (name.normalize('NFKC') === folderName.normalize('NFKC')) return reportWithHosts(context, objections, []);
+    const to = child(dirname(folder), name);
+    const move = unsafeFix(`Rename the folder to ${quote(name)}`, { kind: 'move', file: folder, to });
+    const fixes = [
+      ...renaming(path, node, nameFault(folderName) ? undefined : folderName),
+      ...(entryAt(library.files, to) ? [] : [move]),
+    ];
+    const message = `Skill name ${quote(name)} differs from its folder ${quote(folderName)}`;
+    reportWithHosts(context, objections, [{ span: node.span, message, fixes }]);
+  },
+});

@@ -1,0 +1,43 @@
+import { editFile } from '../../../changes.js';
+import { doubleQuoted } from '../../../documents/yaml-spelling.js';
+import { textOf } from '../../../text.js';
+import { quote } from '../../../wording.js';
+import { defineRule, type Severity, safeFix } from '../../rule.js';
+import { exampleSkill } from '../examples.js';
+import { type Fault, objectionsFor, reportWithHosts } from '../objections.js';
+import { REQUIRED_KEYS } from './keys.js';
+import { type Retyping, retypingsIn } from './retyping.js';
+
+export const retypedValue = defineRule({
+  id: 'retyped-value',
+  severity: 'error',
+  summary: 'Text without quotes is read as a number, a boolean, a date or a list.',
+  why: '`version: 1.10` is the number 1.1, `no` is false to Python and Java hosts, and `argument-hint: [file]` is a list. Many hosts skip a skill whose name or description is not text. In `metadata`, whose values the specification wants as text, a value that loses nothing is only info.',
+  example: {
+    bad: exampleSkill({ keys: 'metadata:\n  version: 1.10' }),
+    good: exampleSkill({ keys: 'metadata:\n  version: "1.10"' }),
+  },
+  skill(context, skill) {
+    const retypings = retypingsIn(skill);
+    if (retypings.length === 0) return;
+    const keys = new Set(retypings.map(({ key }) => key));
+    const isSuspicious = REQUIRED_KEYS.some((key) => keys.has(key));
+    const objections = objectionsFor(context, 'invalid-field', isSuspicious).filter(({ key }) => keys.has(key ?? ''));
+    const faults = retypings.flatMap((retyping): Fault[] => {
+      const { key, label, node, reading } = retyping;
+      const severity = severityOf(retyping);
+      if (severity === 'info' && key === 'version' && !objections.some((objection) => objection.key === key)) return [];
+      const written = textOf(context.text, node.span);
+      const edit = { span: node.span, text: doubleQuoted(written) };
+      const fixes = written.includes('\n') ? [] : [safeFix('Put the value in quotes', editFile(context.path, edit))];
+      const message = `Without quotes, ${quote(label)} is ${reading}, not the text ${quote(written)}`;
+      return [{ key, span: node.span, severity, message, fixes }];
+    });
+    reportWithHosts(context, objections, faults);
+  },
+});
+
+function severityOf({ key, node, isLossy }: Retyping): Severity {
+  if (!REQUIRED_KEYS.includes(key)) return isLossy ? 'warning' : 'info';
+  return node.kind === 'scalar' && typeof node.value === 'string' ? 'warning' : 'error';
+}

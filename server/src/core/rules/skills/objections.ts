@@ -1,0 +1,191 @@
+// What hosts hold against a skill, and which rule tells the author. One mistake earns one diagnostic, so the rule that
+// knows a fault adds the hosts' consequence to its own words.
+import { parseHeader } from '../../documents/header.js';
+import type { Cause, Host, SkillFile } from '../../hosts/host.js';
+import { hosts } from '../../hosts/index.js';
+import { spec } from '../../hosts/spec.js';
+import { judge, type LocatedReason, type Verdict } from '../../hosts/verdict.js';
+import { defineQuery, type Library } from '../../library/library.js';
+import { type Skill, skillAt, skillFileAt } from '../../library/skills.js';
+import { hostContextAt, targetHostsOf } from '../../library/targets.js';
+import { applyEdits, type TextEdit } from '../../text.js';
+import type { Report, RuleContext } from '../rule.js';
+import { misspeltRequiredKey, triggerEntry } from './header/keys.js';
+import { nameFault } from './header/names.js';
+import { groupBy, idsOf, reportEach, titlesOf } from './reporting.js';
+
+export interface Objection extends LocatedReason {
+  readonly host: Host;
+  readonly verdict: Verdict;
+  /** The id of the rule that reports it. */
+  readonly rule: string;
+}
+
+const RULE_OF_CAUSE: Partial<Record<Cause, string>> = {
+  bom: 'byte-order-mark',
+  'no-header': 'missing-frontmatter',
+  'text-before-header': 'missing-frontmatter',
+  'unclosed-header': 'missing-frontmatter',
+  'line-ends': 'misread-spacing',
+  'delimiter-spacing': 'misread-spacing',
+  'dashes-in-value': 'dashes-in-value',
+  'invalid-yaml': 'invalid-yaml',
+  'duplicate-key': 'duplicate-key',
+  'comment-in-value': 'comment-in-value',
+  'missing-field': 'missing-field',
+  'wrong-type': 'invalid-field',
+  'unknown-key': 'unknown-key',
+  'ignored-key': 'ignored-key',
+  'invalid-name': 'invalid-name',
+  'reserved-name': 'invalid-name',
+  'name-folder-mismatch': 'name-folder-mismatch',
+  'empty-body': 'empty-body',
+  misread: 'misread-value',
+};
+
+const RULE_OF_LONG_KEY = new Map([
+  ['name', 'invalid-name'],
+  ['description', 'description-too-long'],
+]);
+
+/** A host may see only the aftermath of a mistake: no description, where the header's YAML is broken. */
+function ruleOf({ cause, key }: LocatedReason, skill: Skill): string {
+  const { header } = skill;
+  if (cause === 'bom' || cause === 'contents') return RULE_OF_CAUSE[cause] ?? 'refused-by-host';
+  if (!header?.closer) return 'missing-frontmatter';
+  const isAftermath = cause === 'missing-field' || cause === 'misread' || cause === 'wrong-type';
+  if (isAftermath && header.errors.some((error) => cause === 'misread' || error.key === key)) return 'invalid-yaml';
+  if (cause === 'name-folder-mismatch' && nameFault(skill.name)) return 'invalid-name';
+  if (cause === 'unknown-key' && key !== undefined) {
+    if (misspeltRequiredKey(skill, key)) return 'missing-field';
+    if (triggerEntry(skill)?.key.text === key) return 'hidden-triggers';
+  }
+  if (cause === 'too-long') return RULE_OF_LONG_KEY.get(key ?? '') ?? 'invalid-field';
+  return RULE_OF_CAUSE[cause] ?? 'refused-by-host';
+}
+
+function objectionsOf(library: Library, host: Host, file: SkillFile, skill: Skill): Objection[] {
+  const context = hostContextAt(library, host, skill.folder);
+  const ask = (hasBom: boolean): Objection[] => {
+    const { verdict, reasons } = judge(host, { ...file, hasBom }, skill.header, context);
+    return reasons.map((reason) => ({ ...reason, host, verdict, rule: ruleOf(reason, skill) }));
+  };
+  // A host that stops at the mark would hide the rest of what it objects to.
+  return [...(file.hasBom ? ask(true).filter(({ cause }) => cause === 'bom') : []), ...ask(false)];
+}
+
+/** The rules are the specification's own voice, so it has nothing to add. */
+export function realTargetsOf(library: Library, path: string): Host[] {
+  return targetHostsOf(library, path).filter((host) => host !== spec);
+}
+
+export function isForEveryone(library: Library, path: string): boolean {
+  return targetHostsOf(library, path).length === 0;
+}
+
+function objectionsAmong(library: Library, path: string, asked: readonly Host[]): Objection[] {
+  return asked.flatMap((host) => objectionsOf(library, host, skillFileAt(library, path), skillAt(library, path)));
+}
+
+const fromTargets = defineQuery((library, path) => objectionsAmong(library, path, realTargetsOf(library, path)));
+
+const fromEveryone = defineQuery((library, path) =>
+  objectionsAmong(
+    library,
+    path,
+    hosts.filter((host) => host !== spec),
+  ),
+);
+
+/** `isSuspicious` says that the rule has seen a spelling worth asking every host about, for a skill with no target. */
+export function objectionsFor({ library, path }: RuleContext, rule: string, isSuspicious = false): Objection[] {
+  const all = isSuspicious && isForEveryone(library, path) ? fromEveryone(library, path) : fromTargets(library, path);
+  return all.filter((objection) => objection.rule === rule);
+}
+
+/** Whether every one of these hosts would drop its objection after the edits, and raise no new one. */
+export function satisfies(context: RuleContext, objections: readonly Objection[], edits: readonly TextEdit[]): boolean {
+  const { library, path } = context;
+  const [file, skill] = [skillFileAt(library, path), skillAt(library, path)];
+  const text = applyEdits(file.text, edits);
+  const after = { ...skill, header: parseHeader(text) };
+  const id = ({ cause, key }: Objection) => `${cause} ${key}`;
+  return [...groupBy(objections, ({ host }) => host.id).values()].every((raised) => {
+    const mended = new Set(raised.map(id));
+    const [{ host }] = raised;
+    return objectionsOf(library, host, { ...file, text }, after).every(
+      (left) => !mended.has(id(left)) && left.cause !== 'invalid-yaml' && left.cause !== 'misread',
+    );
+  });
+}
+
+export interface Fault extends Report {
+  /** The header key at fault. Without one, the fault answers for all that the hosts said. */
+  readonly key?: string;
+}
+
+/**
+ * Reports the rule's own faults with their consequences, then what hosts object to besides, in their words. `refine`
+ * may give one of those a better range, and fixes.
+ */
+export function reportWithHosts(
+  context: RuleContext,
+  objections: readonly Objection[],
+  faults: readonly Fault[],
+  refine?: (group: readonly [Objection, ...Objection[]]) => Partial<Report>,
+): void {
+  const isTarget = !isForEveryone(context.library, context.path);
+  const faultOfKey = new Map(faults.toReversed().map((fault) => [fault.key, fault]));
+  const faultOf = ({ key }: Objection) => (key === undefined ? faults[0] : (faultOfKey.get(key) ?? faultOfKey.get(undefined)));
+  const explained = new Map<Fault | undefined, Objection[]>();
+  for (const objection of objections) {
+    const fault = faultOf(objection);
+    explained.get(fault)?.push(objection) ?? explained.set(fault, [objection]);
+  }
+  reportEach(context, faults, (fault) => {
+    const group = explained.get(fault);
+    if (!group) return fault;
+    const message = `${fault.message}. ${capitalise(consequenceOf(group))}`;
+    return { ...fault, message, hosts: hostsOf(group), severity: isTarget ? 'error' : fault.severity };
+  });
+  const others = [...groupBy(explained.get(undefined) ?? [], ({ cause, key }) => `${cause} ${key}`).values()];
+  // One host's quirk is no concern of a skill that is not meant for it.
+  const worthTelling = others.filter((group) => isTarget || hostsOf(group).length > 1);
+  reportEach(context, worthTelling, (group) => ({
+    span: group[0].span,
+    message: inHostsWords(group),
+    hosts: hostsOf(group),
+    severity: isTarget ? 'error' : 'warning',
+    ...refine?.(group),
+  }));
+}
+
+function hostsOf(group: readonly Objection[]): string[] {
+  return idsOf(group.map(({ host }) => host));
+}
+
+function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** "Codex and OpenCode skip the skill; on Claude Code, the description is read as ...". */
+function consequenceOf(group: readonly Objection[], givesReason = false): string {
+  const once = [...groupBy(group, ({ host }) => host.id).values()].map(([first]) => first);
+  const alike = groupBy(once, ({ verdict, message }) => verdict + (givesReason || verdict === 'altered' ? message : ''));
+  const order: Verdict[] = ['fatal', 'skipped', 'altered'];
+  return [...alike.values()]
+    .sort((a, b) => order.indexOf(a[0].verdict) - order.indexOf(b[0].verdict))
+    .map((same) => {
+      const [{ verdict, message }] = same;
+      const titles = titlesOf(same.map(({ host }) => host));
+      if (verdict === 'altered') return `on ${titles}, ${message}`;
+      const s = same.length === 1 ? 's' : '';
+      const outcome = verdict === 'fatal' ? `load${s} no skills at all` : `skip${s} the skill`;
+      return `${titles} ${outcome}${givesReason ? `: ${message}` : ''}`;
+    })
+    .join('; ');
+}
+
+function inHostsWords(group: readonly Objection[]): string {
+  return capitalise(consequenceOf(group, true));
+}

@@ -1,0 +1,68 @@
+import { closest, distance } from 'fastest-levenshtein';
+import type { Host } from '../../hosts/host.js';
+import type { Library } from '../../library/library.js';
+import { projectOf } from '../../library/project.js';
+import { dirname, isInside, relative } from '../../paths.js';
+import type { Span } from '../../text.js';
+import { formatNumber, joinWords } from '../../wording.js';
+import type { Report, RuleContext } from '../rule.js';
+
+export const FILE_START: Span = { start: 0, end: 0 };
+
+/** For one rule in one file. More would bury everything else, and each may cost a search for a fix. */
+const MOST_REPORTS = 100;
+export const MOST_RELATED = 10;
+
+export function reportEach<Item>(context: RuleContext, items: readonly Item[], describe: (item: Item) => Report): void {
+  const rest = items.length - MOST_REPORTS;
+  for (const [index, item] of items.slice(0, MOST_REPORTS).entries()) {
+    const report = describe(item);
+    const isCut = rest > 0 && index === MOST_REPORTS - 1;
+    context.report(isCut ? { ...report, message: `${report.message} (${formatNumber(rest)} more follow)` } : report);
+  }
+}
+
+/** In order of first appearance. No group is empty. */
+export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, [Item, ...Item[]]> {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    groups.get(key)?.push(item) ?? groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function titlesOf(hosts: readonly Host[]): string {
+  return joinWords(hosts.map(({ title }) => title));
+}
+
+export function idsOf(hosts: readonly Host[]): string[] {
+  return [...new Set(hosts.map(({ id }) => id))];
+}
+
+/** Another file, as a message about `from` names it. */
+export function shownFrom(library: Library, from: string, path: string): string {
+  const { homeFolder } = library;
+  const project = projectOf(library, dirname(from));
+  const isPersonal = homeFolder !== undefined && isInside(homeFolder, path) && !isInside(project, path);
+  return isPersonal ? `~/${relative(homeFolder, path)}` : relative(project, path);
+}
+
+/** Past these, a suggestion is not worth the search. */
+const MOST_CANDIDATES = 2000;
+const LONGEST_WORD = 200;
+
+/** The candidate that `word` is probably a slip for. */
+export function nearestTo(word: string, candidates: readonly string[]): string | undefined {
+  if (candidates.length === 0 || candidates.length > MOST_CANDIDATES || word.length > LONGEST_WORD) return undefined;
+  const folded = word.toLowerCase();
+  const best = candidates.find((candidate) => candidate.toLowerCase() === folded) ?? closest(folded, candidates);
+  return distance(folded, best.toLowerCase()) <= Math.max(word.length > 3 ? 2 : 1, word.length / 4) ? best : undefined;
+}
+
+/** The line around an offset, without its line end, and no further than `reach` to either side. */
+export function lineAround(text: string, offset: number, reach = 400): Span {
+  const from = Math.max(0, offset - reach);
+  const after = text.slice(offset, offset + reach);
+  return { start: from + text.slice(from, offset).lastIndexOf('\n') + 1, end: offset + after.search(/\r?\n|$/) };
+}
