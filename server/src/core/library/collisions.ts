@@ -1,59 +1,98 @@
 // Different skills with one name that are loaded together.
 import type { Host } from '../hosts/host.js';
+import { requireHost } from '../hosts/index.js';
 import { spec } from '../hosts/spec.js';
 import { child, dirname } from '../paths.js';
 import { defineQuery, type Library } from './library.js';
 import { placeOf } from './places.js';
 import { nameOf, rootOf, skillsNamed } from './skills.js';
-import { targetHostsOf } from './targets.js';
+import { judgeSkill, targetHostsOf } from './targets.js';
 
 export interface Collision {
   readonly host: Host;
-  /** The namesakes whose text differs from this skill's, in the host's order of loading. */
+  /** The first few namesakes whose text differs from this skill's, in the host's order of loading. */
   readonly rivals: readonly string[];
-  /** Undefined when the host keeps them all. */
+  readonly rivalCount: number;
+  /** Undefined when the host keeps them all. This skill itself, when it or a copy of it wins. */
   readonly winner: string | undefined;
 }
+
+const MOST_RIVALS = 10;
 
 /** One for each target host on which the skill has a rival; for a skill with no target host, the specification's. */
 export const collisionsOf = defineQuery((library, path): readonly Collision[] => {
   const name = nameOf(library, path);
   const targets = targetHostsOf(library, path);
   return (targets.length > 0 ? targets : [spec]).flatMap((host) => {
-    const namesakes = rootsLoadedWith(library, host, path)
-      .flatMap((root) => skillsNamed(library, root, name))
-      .filter((other) => other === path || !library.files.read(other).problem);
-    const rivals = namesakes.filter((other) => other !== path && !isCopy(library, path, other));
-    const winner = { first: namesakes[0], last: namesakes.at(-1), both: undefined }[host.collision];
-    return rivals.length > 0 ? { host, rivals, winner } : [];
+    const roots = rootsLoadedWith(library, host, path);
+    if (roots.reduce((sum, root) => sum + skillsNamed(library, root, name).length, 0) < 2) return [];
+    const collision = contestOf(library, [host.id, ...roots, name].join('\0')).get(path);
+    return collision ?? [];
   });
+});
+
+/** Settled once for all the namesakes, of which there may be thousands. */
+const contestOf = defineQuery((library, key): ReadonlyMap<string, Collision> => {
+  const [id = '', ...roots] = key.split('\0');
+  const name = roots.pop() ?? '';
+  const host = requireHost(id);
+  const entrants = roots
+    .flatMap((root) => skillsNamed(library, root, name))
+    .filter((path) => !library.files.read(path).problem)
+    .map((path) => {
+      const { reading } = judgeSkill(library, host, path);
+      // Some hosts go by the folder, whatever name is declared.
+      return {
+        path,
+        text: comparableText(library, path),
+        listedAs: reading.outcome === 'loaded' ? reading.name : name,
+      };
+    });
+  type Entrant = (typeof entrants)[number];
+  const copies = new Map<string, { count: number; rivals: string[] }>();
+  const listings = new Map<string, Entrant[]>();
+  for (const entrant of entrants) {
+    const same = copies.get(entrant.text) ?? { count: 0, rivals: [] };
+    copies.set(entrant.text, same);
+    same.count++;
+    listings.get(entrant.listedAs)?.push(entrant) ?? listings.set(entrant.listedAs, [entrant]);
+  }
+  for (const [text, { rivals }] of copies) {
+    for (const other of entrants) if (other.text !== text && rivals.push(other.path) === MOST_RIVALS) break;
+  }
+  const collisions = new Map<string, Collision>();
+  for (const { path, text, listedAs } of copies.size > 1 ? entrants : []) {
+    const { count = 0, rivals = [] } = copies.get(text) ?? {};
+    const listed = listings.get(listedAs) ?? [];
+    const kept =
+      listed.length > 1 ? { first: listed[0], last: listed.at(-1), both: undefined }[host.collision] : undefined;
+    const winner = kept?.text === text ? path : kept?.path;
+    collisions.set(path, { host, rivals, rivalCount: entrants.length - count, winner });
+  }
+  return collisions;
 });
 
 /** The skill that takes this one's place on a target host. */
 export function shadowOf(library: Library, path: string): string | undefined {
-  return collisionsOf(library, path).find(({ winner, rivals }) => winner !== undefined && rivals.includes(winner))
-    ?.winner;
+  return collisionsOf(library, path).find(({ winner }) => winner !== undefined && winner !== path)?.winner;
 }
 
-function rootsLoadedWith(library: Library, host: Host, path: string): string[] {
+/** The roots that the host merges with the skill's own, the user's personal ones included, in the order of loading. */
+export function rootsLoadedWith(library: Library, host: Host, path: string): string[] {
   const root = rootOf(library, path);
   const place = placeOf(dirname(path));
-  const isMerged = place?.root === root && host.discovery.folders.includes(place.name);
-  return isMerged ? host.discovery.folders.map((folder) => child(place.base, folder)) : [root];
+  const { folders, userFolders, loadsUserFirst } = host.discovery;
+  if (place?.root !== root || !folders.includes(place.name)) return [root];
+  const own = folders.map((folder) => child(place.base, folder));
+  const personal = userFolders.map((folder) => child(library.machine.home, folder));
+  return [...new Set(loadsUserFirst ? [...personal, ...own] : [...own, ...personal])];
 }
 
-const normalisedText = defineQuery(
-  (library, path) =>
-    library.files
-      .read(path)
-      .text.replace(/[ \t\r]+$/gm, '')
-      .trimEnd(),
-  {
-    weigh: (text) => text.length * 2,
+/** Equal for symlinks to one file and for identical copies, however their lines end. */
+export const comparableText = defineQuery(
+  (library, path) => {
+    const lines = library.files.read(path).text.trimEnd().split('\n');
+    return lines.map((line) => line.trimEnd()).join('\n');
   },
+  { weigh: (text) => text.length * 2 },
 );
-
-/** Symlinks to one file and identical copies, however their lines end, are one skill. */
-export function isCopy(library: Library, a: string, b: string): boolean {
-  return normalisedText(library, a) === normalisedText(library, b);
-}

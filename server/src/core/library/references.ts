@@ -2,8 +2,15 @@
 
 import { findHeader } from '../documents/header.js';
 import { type Link, type Markdown, parseMarkdown } from '../documents/markdown.js';
-import { entryAt, type Files } from '../files.js';
-import { child, dirname, isInside, resolve } from '../paths.js';
+import {
+  isRelativeTarget,
+  LEADING_VARIABLE,
+  possibleDestinations,
+  type WrittenPath,
+  writtenPaths,
+} from '../documents/written-paths.js';
+import { type Files, isFolder } from '../files.js';
+import { basename, child, dirname, resolve } from '../paths.js';
 import { detach, type Span, textOf } from '../text.js';
 import { resourcesOf, skillAround } from './discovery.js';
 import { defineQuery, type Library } from './library.js';
@@ -52,16 +59,14 @@ export const markdownAt = defineQuery(
 /** Every link with a relative target, every anchored path, and the mentions that exist or look like the skill's own. In file order. */
 export const referencesIn = defineQuery(
   (library, page): readonly Reference[] => {
-    const { files } = library;
-    const { text } = files.read(page);
+    const source = sourceOf(library, page);
     const { links } = markdownAt(library, page);
-    const skillFolder = dirname(skillAround(library, dirname(page)) ?? page);
-    const found = links.flatMap((link) => linkReference(files, text, link, page, skillFolder) ?? []);
+    const found = links.flatMap(({ kind, destination }) => linkReference(source, kind, destination) ?? []);
     let nextLink = 0;
-    for (const match of text.matchAll(PATH)) {
-      while ((links[nextLink]?.destination.end ?? Infinity) <= match.index) nextLink++;
-      if ((links[nextLink]?.destination.start ?? Infinity) < match.index + match[0].length) continue;
-      const reference = mentionReference(files, match, page, skillFolder);
+    for (const written of writtenPaths(source.text, true)) {
+      while ((links[nextLink]?.destination.end ?? Infinity) <= written.span.start) nextLink++;
+      if ((links[nextLink]?.destination.start ?? Infinity) < written.span.end) continue;
+      const reference = mentionReference(source, written);
       if (reference) found.push(reference);
     }
     return found.sort((a, b) => a.span.start - b.span.start);
@@ -69,79 +74,121 @@ export const referencesIn = defineQuery(
   { weigh: (references) => 400 * (1 + references.length) },
 );
 
-/** The references, in the given skills, to a file or to anything in a folder. */
-export function referencesTo(
-  library: Library,
-  target: string,
-  skills: readonly string[],
-): { page: string; reference: Reference }[] {
-  return skills
-    .flatMap((skill) => pagesOf(library, skill))
-    .flatMap((page) =>
-      referencesIn(library, page)
-        .filter((reference) => isInside(target, reference.target))
-        .map((reference) => ({ page, reference })),
-    );
+/** What `referencesIn` would find if there were no code and no comments, bare names aside. Undefined if we cannot tell. */
+const candidatesIn = defineQuery(
+  (library, page): readonly Reference[] | undefined => {
+    const source = sourceOf(library, page);
+    const found = possibleDestinations(source.text)?.flatMap((span) => linkReference(source, 'link', span) ?? []);
+    if (!found) return undefined;
+    for (const written of writtenPaths(source.text, false)) {
+      const reference = mentionReference(source, written);
+      if (reference) found.push(reference);
+    }
+    return found;
+  },
+  { weigh: (references) => 400 * (1 + (references?.length ?? 0)) },
+);
+
+/**
+ * The references that pass a test, without mentions of a bare name. Few pages have any, and the others are never parsed
+ * as Markdown. For that, `test` must treat all kinds of link alike.
+ */
+export function referencesWhere(library: Library, page: string, test: (reference: Reference) => boolean): Reference[] {
+  if (candidatesIn(library, page)?.some(test) === false) return [];
+  const { text } = library.files.read(page);
+  return referencesIn(library, page).filter(
+    (reference) => (reference.form !== 'mention' || /^[^ ]*\//.test(textOf(text, reference.span))) && test(reference),
+  );
 }
 
-const SKILL_FOLDER = String.raw`(?:\$?\{{1,2}|[$<])(?:\w+_)?(?:skill[-_]?(?:dir|directory|path|root)|baseDir)(?:\}{1,2}|>)?`;
-const ANCHORED = new RegExp(`^${SKILL_FOLDER}/`, 'i');
-const PATH = new RegExp(
-  String.raw`(?<![\p{L}\p{N}\p{M}_./~$}>@-])(${SKILL_FOLDER}/)?([\p{L}\p{N}\p{M}_./-]*[\p{L}\p{N}\p{M}_/])`,
-  'giu',
-);
-const CONVENTIONAL = /^(\.\/)?(scripts|references|assets)\/./;
+export function isLink({ form }: Reference): boolean {
+  return form !== 'mention' && form !== 'anchored';
+}
+
+interface Source {
+  readonly files: Files;
+  readonly text: string;
+  readonly page: string;
+  readonly skillFolder: string;
+}
+
+function sourceOf(library: Library, page: string): Source {
+  const skillFolder = dirname(skillAround(library, dirname(page)) ?? page);
+  return { files: library.files, text: library.files.read(page).text, page, skillFolder };
+}
 
 function linkReference(
-  files: Files,
-  text: string,
-  link: Link,
-  page: string,
-  skillFolder: string,
+  { files, text, page, skillFolder }: Source,
+  form: Link['kind'],
+  destination: Span,
 ): Reference | undefined {
-  const written = detach(textOf(text, link.destination));
-  if (written === '' || /^([a-z][a-z\d+.-]*:|\/|~)/i.test(written)) return undefined;
-  const { start, end } = link.destination;
-  const variable = ANCHORED.exec(written)?.[0] ?? '';
+  const written = detach(textOf(text, destination));
+  if (!isRelativeTarget(written)) return undefined;
+  const { start, end } = destination;
+  const variable = LEADING_VARIABLE.exec(written)?.[0] ?? '';
   const pathEnd = written.search(/[#?]|$/);
   const hash = written.indexOf('#');
   const anchor =
     hash < 0 ? undefined : { text: decode(written.slice(hash + 1)), span: { start: start + hash + 1, end } };
-  const path = decode(written.slice(variable.length, pathEnd));
+  // A backslash either escapes a character of Markdown's, or separates folders as on Windows.
+  const unescaped = written.slice(variable.length, pathEnd).replace(/\\([_*()[\]&-])/g, '$1');
+  const path = decode(unescaped.replaceAll('\\', '/').replaceAll('&amp;', '&'));
   const location =
     path === '' && !variable
       ? { base: dirname(page), target: page, exists: true }
       : locate(files, path, variable ? [skillFolder] : [dirname(page), skillFolder]);
   const span = { start, end: start + pathEnd };
-  return { form: link.kind, span, pathSpan: { start: start + variable.length, end: span.end }, anchor, ...location };
+  return { form, span, pathSpan: { start: start + variable.length, end: span.end }, anchor, ...location };
 }
 
-function mentionReference(
-  files: Files,
-  match: RegExpExecArray,
-  page: string,
-  skillFolder: string,
-): Reference | undefined {
-  const [written, variable = '', path = ''] = match;
-  if (!variable && (!/[./]/.test(path) || path.startsWith('/') || !/[^./]/.test(path))) return undefined;
-  const location = locate(files, detach(path), variable ? [skillFolder] : [skillFolder, dirname(page)]);
-  const hasOwnFolder =
-    path.includes('/') && entryAt(files, resolve(skillFolder, path.slice(0, path.indexOf('/', 2))))?.kind === 'folder';
-  if (!variable && !location.exists && !hasOwnFolder && !CONVENTIONAL.test(path)) return undefined;
-  const span = { start: match.index, end: match.index + written.length };
-  return {
-    form: variable ? 'anchored' : 'mention',
-    span,
-    pathSpan: { start: span.start + variable.length, end: span.end },
-    ...location,
+/** The folders that the specification suggests, and their singulars, which are as common a slip as a choice. */
+const CONVENTIONAL = /^(scripts|references?|assets)$/;
+
+function mentionReference(source: Source, { span, variable, path }: WrittenPath): Reference | undefined {
+  const { files, text, page, skillFolder } = source;
+  const form = variable ? 'anchored' : 'mention';
+  const at = (end: number, location: Location): Reference => {
+    return {
+      form,
+      span: { start: span.start, end },
+      pathSpan: { start: span.start + variable.length, end },
+      ...location,
+    };
   };
+  const bases =
+    variable || dirname(page) === skillFolder ? ([skillFolder] as const) : ([skillFolder, dirname(page)] as const);
+  const first = path.slice(path.startsWith('./') ? 2 : 0).split('/', 1)[0] ?? '';
+  const isOwn =
+    variable !== '' ||
+    (path.includes('/') && (first === '..' || CONVENTIONAL.test(first) || isFolder(files, child(skillFolder, first))));
+  if (!isOwn && !bases.some((base) => nameIn(files, base, first))) {
+    const location = fromAbove(source, path);
+    return location && at(span.end, location);
+  }
+  const location = locate(files, detach(path), bases);
+  if (location.exists) return at(span.end, location);
+  // In quotes or backticks, a path may go on after a space.
+  const rest = /["'`]/.test(text.charAt(span.start - 1))
+    ? /^[^"'`\n]+(?=["'`])/.exec(text.slice(span.end, span.end + 200))?.[0]
+    : undefined;
+  const longer = rest === undefined ? undefined : locate(files, detach(path + rest), bases);
+  if (longer?.exists && isOwn) return at(span.end + (rest?.length ?? 0), longer);
+  return isOwn ? at(span.end, location) : undefined;
 }
 
-function locate(
-  files: Files,
-  path: string,
-  bases: readonly [string, ...string[]],
-): Pick<Reference, 'base' | 'target' | 'exists'> {
+/** A file of the skill by its path from a folder above, as in `.claude/skills/pdf/scripts/fill.py`. */
+function fromAbove({ files, skillFolder }: Source, path: string): Location | undefined {
+  const name = `/${basename(skillFolder)}/`;
+  const index = path.indexOf(name);
+  const lead = index < 0 ? '' : `/${path.slice(0, index + name.length - 1).replace(/^\.\//, '')}`;
+  if (!lead || !skillFolder.endsWith(lead)) return undefined;
+  const location = locate(files, detach(path), [skillFolder.slice(0, -lead.length) || '/']);
+  return location.exists ? location : undefined;
+}
+
+type Location = Pick<Reference, 'base' | 'target' | 'exists'>;
+
+function locate(files: Files, path: string, bases: readonly [string, ...string[]]): Location {
   for (const base of bases) {
     const target = findOnDisk(files, base, path);
     if (target) return { base, target, exists: true };
@@ -155,15 +202,20 @@ export function findOnDisk(files: Files, base: string, path: string): string | u
   for (const written of path.split('/')) {
     if (written === '..') found = dirname(found);
     else if (written !== '' && written !== '.') {
-      const entries = files.list(found);
-      const name = entries?.has(written)
-        ? written
-        : [written.normalize('NFC'), written.normalize('NFD')].find((form) => entries?.has(form));
-      if (name === undefined || entries?.get(name)?.kind === 'dangling') return undefined;
+      const name = nameIn(files, found, written);
+      if (name === undefined) return undefined;
       found = child(found, name);
     }
   }
   return found;
+}
+
+function nameIn(files: Files, folder: string, written: string): string | undefined {
+  const entries = files.list(folder);
+  const spellings = /[^\0-\x7f]/.test(written)
+    ? [written, written.normalize('NFC'), written.normalize('NFD')]
+    : [written];
+  return spellings.find((name) => (entries?.get(name)?.kind ?? 'dangling') !== 'dangling');
 }
 
 function decode(written: string): string {

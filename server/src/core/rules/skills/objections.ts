@@ -68,7 +68,9 @@ function objectionsOf(library: Library, host: Host, file: SkillFile, skill: Skil
   const context = hostContextAt(library, host, skill.folder);
   const ask = (hasBom: boolean): Objection[] => {
     const { verdict, reasons } = judge(host, { ...file, hasBom }, skill.header, context);
-    return reasons.map((reason) => ({ ...reason, host, verdict, rule: ruleOf(reason, skill) }));
+    return reasons
+      .filter(({ cause }) => cause !== 'filtered-out')
+      .map((reason) => ({ ...reason, host, verdict, rule: ruleOf(reason, skill) }));
   };
   // A host that stops at the mark would hide the rest of what it objects to.
   return [...(file.hasBom ? ask(true).filter(({ cause }) => cause === 'bom') : []), ...ask(false)];
@@ -136,7 +138,8 @@ export function reportWithHosts(
 ): void {
   const isTarget = !isForEveryone(context.library, context.path);
   const faultOfKey = new Map(faults.toReversed().map((fault) => [fault.key, fault]));
-  const faultOf = ({ key }: Objection) => (key === undefined ? faults[0] : (faultOfKey.get(key) ?? faultOfKey.get(undefined)));
+  const faultOf = ({ key }: Objection) =>
+    key === undefined ? faults[0] : (faultOfKey.get(key) ?? faultOfKey.get(undefined));
   const explained = new Map<Fault | undefined, Objection[]>();
   for (const objection of objections) {
     const fault = faultOf(objection);
@@ -171,7 +174,10 @@ function capitalise(text: string): string {
 /** "Codex and OpenCode skip the skill; on Claude Code, the description is read as ...". */
 function consequenceOf(group: readonly Objection[], givesReason = false): string {
   const once = [...groupBy(group, ({ host }) => host.id).values()].map(([first]) => first);
-  const alike = groupBy(once, ({ verdict, message }) => verdict + (givesReason || verdict === 'altered' ? message : ''));
+  const alike = groupBy(
+    once,
+    ({ verdict, message }) => verdict + (givesReason || verdict === 'altered' ? message : ''),
+  );
   const order: Verdict[] = ['fatal', 'skipped', 'altered'];
   return [...alike.values()]
     .sort((a, b) => order.indexOf(a[0].verdict) - order.indexOf(b[0].verdict))

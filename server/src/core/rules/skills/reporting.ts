@@ -1,7 +1,7 @@
-import { closest, distance } from 'fastest-levenshtein';
 import type { Host } from '../../hosts/host.js';
 import type { Library } from '../../library/library.js';
 import { projectOf } from '../../library/project.js';
+import { nearest } from '../../nearest.js';
 import { dirname, isInside, relative } from '../../paths.js';
 import type { Span } from '../../text.js';
 import { formatNumber, joinWords } from '../../wording.js';
@@ -42,22 +42,20 @@ export function idsOf(hosts: readonly Host[]): string[] {
 
 /** Another file, as a message about `from` names it. */
 export function shownFrom(library: Library, from: string, path: string): string {
-  const { homeFolder } = library;
+  const { home } = library.machine;
   const project = projectOf(library, dirname(from));
-  const isPersonal = homeFolder !== undefined && isInside(homeFolder, path) && !isInside(project, path);
-  return isPersonal ? `~/${relative(homeFolder, path)}` : relative(project, path);
+  const isPersonal = isInside(home, path) && !isInside(project, path);
+  return isPersonal ? `~/${relative(home, path)}` : relative(project, path);
 }
 
-/** Past these, a suggestion is not worth the search. */
+/** Past this, a suggestion is not worth the search. */
 const MOST_CANDIDATES = 2000;
-const LONGEST_WORD = 200;
 
-/** The candidate that `word` is probably a slip for. */
+/** The candidate that `word` is probably a slip for, in any letter case. */
 export function nearestTo(word: string, candidates: readonly string[]): string | undefined {
-  if (candidates.length === 0 || candidates.length > MOST_CANDIDATES || word.length > LONGEST_WORD) return undefined;
-  const folded = word.toLowerCase();
-  const best = candidates.find((candidate) => candidate.toLowerCase() === folded) ?? closest(folded, candidates);
-  return distance(folded, best.toLowerCase()) <= Math.max(word.length > 3 ? 2 : 1, word.length / 4) ? best : undefined;
+  if (candidates.length > MOST_CANDIDATES) return undefined;
+  const folded = candidates.map((candidate) => candidate.toLowerCase());
+  return candidates[folded.indexOf(nearest(word, folded) ?? '\0')];
 }
 
 /** The line around an offset, without its line end, and no further than `reach` to either side. */

@@ -1,6 +1,6 @@
 import { editFile } from '../../../changes.js';
-import { isInside, resolve } from '../../../paths.js';
 import { projectOf } from '../../../library/project.js';
+import { isInside, resolve } from '../../../paths.js';
 import { quote } from '../../../wording.js';
 import { defineRule, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
@@ -10,7 +10,10 @@ export const flattenedSymlink = defineRule({
   severity: 'error',
   summary: 'A skill file holds only a path: it was a symlink, checked out as text.',
   why: 'Where Git may not make symlinks, as on Windows by default, it writes the target into a plain file. No host loads that. Check out again with `core.symlinks=true`, or keep a real copy.',
-  example: { bad: `${exampleSkill()}=== .claude/skills/pdf/SKILL.md\n../../../skills/pdf/SKILL.md`, good: exampleSkill() },
+  example: {
+    bad: `${exampleSkill()}=== .claude/skills/pdf/SKILL.md\n../../../skills/pdf/SKILL.md`,
+    good: exampleSkill(),
+  },
   skill({ library, path, text, report }, { folder }) {
     const target = flattenedTarget(text);
     if (!target) return;

@@ -17,7 +17,10 @@ export const undiscoveredSkill = defineRule({
   severity: 'error',
   summary: 'A skill lies where its host does not look, or its file has the wrong name.',
   why: 'The file must be called `SKILL.md`, in capitals, in a folder of its own. Within an install folder such as `.claude/skills`, hosts differ on grouping folders, skills inside skills, dot-folders and symlinks, and none says what it missed. Elsewhere a collection may be laid out as you like.',
-  example: { bad: exampleSkill({ folder: '.claude/skills/office/pdf' }), good: exampleSkill({ folder: '.claude/skills/pdf' }) },
+  example: {
+    bad: exampleSkill({ folder: '.claude/skills/office/pdf' }),
+    good: exampleSkill({ folder: '.claude/skills/pdf' }),
+  },
   place(context, path) {
     if (basename(path) !== 'SKILL.md') reportFileName(context);
     const place = placeOf(dirname(path));
@@ -65,10 +68,14 @@ function reportPlacement({ library, path, report }: RuleContext, place: Place): 
   const isLink = entryAt(library.files, path)?.isLink;
   const whyMissed = ({ discovery }: Host): string => {
     if (outer && !discovery.findsNestedSkills) return `it lies inside the skill ${quote(basename(outer))}`;
-    if (steps.length > discovery.depth) return `it lies more than ${count(discovery.depth, 'folder')} below ${place.name}`;
+    if (steps.length > discovery.depth)
+      return `it lies more than ${count(discovery.depth, 'folder')} below ${place.name}`;
     if (steps.length === 0 && !discovery.findsRootSkill) return `it has no folder of its own in ${place.name}`;
-    if (!discovery.findsDotFolders && steps.some((step) => step.startsWith('.'))) return 'it lies in a folder whose name starts with a dot';
-    return isLink && !discovery.followsLinkedFile ? 'its SKILL.md is a symlink, where only a linked folder is followed' : '';
+    if (!discovery.findsDotFolders && steps.some((step) => step.startsWith('.')))
+      return 'it lies in a folder whose name starts with a dot';
+    return isLink && !discovery.followsLinkedFile
+      ? 'its SKILL.md is a symlink, where only a linked folder is followed'
+      : '';
   };
   for (const [reason, hosts] of groupBy(hostsScanning(library, path, place), whyMissed)) {
     if (reason === '') continue;

@@ -21,9 +21,15 @@ export const commentInValue = defineRule({
   skill(context, { header }) {
     const faults = PROSE_KEYS.flatMap((key) => faultOf(context, entryOf(header?.root, key)) ?? []);
     if (faults.length === 0) return;
-    const objections = objectionsFor(context, 'comment-in-value').filter(({ key }) => faults.some((fault) => fault.key === key));
+    const objections = objectionsFor(context, 'comment-in-value').filter(({ key }) =>
+      faults.some((fault) => fault.key === key),
+    );
     const hosts = idsOf(realTargetsOf(context.library, context.path));
-    reportWithHosts(context, objections, faults.map((fault) => ({ ...fault, hosts })));
+    reportWithHosts(
+      context,
+      objections,
+      faults.map((fault) => ({ ...fault, hosts })),
+    );
   },
   bundle(context, { yaml }) {
     const fault = faultOf(context, entryOf(yaml.root, 'instruction'));

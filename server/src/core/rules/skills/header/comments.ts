@@ -4,5 +4,8 @@
  */
 export function isMeantAsText(before: string, comment: string): boolean {
   if (/^#+[^\s#]/.test(comment)) return true;
-  return /^# (of|and|or)\b/.test(comment) || /\b(the|an?|and|or|with|by|using|like|as|of)$/i.test(before.slice(-10).trimEnd());
+  return (
+    /^# (of|and|or)\b/.test(comment) ||
+    /\b(the|an?|and|or|with|by|using|like|as|of)$/i.test(before.slice(-10).trimEnd())
+  );
 }

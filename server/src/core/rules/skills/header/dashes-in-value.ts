@@ -28,7 +28,8 @@ export const dashesInValue = defineRule({
     const node = found?.isKey ? undefined : found?.node;
     if (node?.kind === 'scalar' && node.style !== 'broken' && !/^[>|].*#/.test(textOf(text, node.span))) {
       const edit = { span: node.span, text: doubleQuoted(node.text).replace(/(?<=-)-(?=-)/g, '\\u002D') };
-      if (satisfies(context, objections, [edit])) fixes.push(safeFix('Keep the hyphens, and escape one', editFile(path, edit)));
+      if (satisfies(context, objections, [edit]))
+        fixes.push(safeFix('Keep the hyphens, and escape one', editFile(path, edit)));
     }
     const message = 'Some hosts take this "---" for the end of the header';
     reportWithHosts(context, objections, [{ span, severity: 'warning', message, fixes }]);

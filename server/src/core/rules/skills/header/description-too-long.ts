@@ -14,7 +14,9 @@ export const descriptionTooLong = defineRule({
   summary: 'A description is longer than 1,024 characters.',
   why: 'Past the limit of the specification, some hosts refuse the skill and others cut the description, whose end usually says when to use it. Characters are counted after YAML has folded the lines, and the excess is marked. There is no automatic fix: only you know which words matter.',
   example: {
-    bad: exampleSkill({ description: `>${'\n  Fills in PDF forms, flattens them, signs them and checks each field against its rules.'.repeat(12)}` }),
+    bad: exampleSkill({
+      description: `>${'\n  Fills in PDF forms, flattens them, signs them and checks each field against its rules.'.repeat(12)}`,
+    }),
     good: exampleSkill(),
   },
   skill(context, { header, description }) {
@@ -31,7 +33,10 @@ export const descriptionTooLong = defineRule({
 function excessOf(text: string, { span, style, isAlias }: YamlScalar, description: string): Span {
   if (isAlias) return span;
   const written = textOf(text, span);
-  let index = style === 'folded' || style === 'literal' ? written.indexOf('\n') : Number(style === 'single' || style === 'double');
+  let index =
+    style === 'folded' || style === 'literal'
+      ? written.indexOf('\n')
+      : Number(style === 'single' || style === 'double');
   for (const char of [...description.slice(0, LIMIT * 2)].slice(0, LIMIT)) {
     if (/\s/.test(char)) continue;
     const found = written.indexOf(char, index);

@@ -40,7 +40,10 @@ function underKey({ path }: RuleContext, skill: Skill, { key, value }: YamlEntry
     span: key.span,
     severity: isCovered ? 'info' : 'warning',
     message: `No known host matches requests against ${quote(key.text)}: the model chooses a skill by its description`,
-    fixes: node && unseen.length > 0 ? [unsafeFix('Add them to the description', editFile(path, replaceScalar(node, extended)))] : [],
+    fixes:
+      node && unseen.length > 0
+        ? [unsafeFix('Add them to the description', editFile(path, replaceScalar(node, extended)))]
+        : [],
   };
 }
 
@@ -49,12 +52,17 @@ const SHORT_DESCRIPTION = 120;
 
 function inBody({ library, path, text, report }: RuleContext, skill: Skill): void {
   if (skill.description.length > SHORT_DESCRIPTION || !lacksOccasion(skill)) return;
-  const heading = /^#{1,4} +(when to (use|apply|activate|invoke)|trigger(s| phrases| conditions)\s*$|use (this skill )?when).*/im.exec(text);
+  const heading =
+    /^#{1,4} +(when to (use|apply|activate|invoke)|trigger(s| phrases| conditions)\s*$|use (this skill )?when).*/im.exec(
+      text,
+    );
   if (!heading || regionAt(markdownAt(library, path), heading.index)) return;
   report({
     span: { start: heading.index, end: heading.index + heading[0].trimEnd().length },
     severity: 'info',
     message: 'Only the body says when to use the skill, and the model reads the body after it has chosen',
-    related: [{ file: path, span: entryOf(skill.header?.root, 'description')?.value.span, message: 'It chooses by this' }],
+    related: [
+      { file: path, span: entryOf(skill.header?.root, 'description')?.value.span, message: 'It chooses by this' },
+    ],
   });
 }

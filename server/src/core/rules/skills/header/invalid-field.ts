@@ -16,7 +16,10 @@ export const invalidField = defineRule({
   severity: 'error',
   summary: 'A value has the wrong type, is too long, or is not one of those that its key allows.',
   why: "Hosts skip a skill whose `metadata` is not a mapping or whose description is a list, and ignore a setting that they cannot read. For the specification's keys this is an error. For a host's own keys it is a warning, and nothing where no target host reads the key.",
-  example: { bad: exampleSkill({ keys: 'metadata: finance' }), good: exampleSkill({ keys: 'metadata:\n  team: finance' }) },
+  example: {
+    bad: exampleSkill({ keys: 'metadata: finance' }),
+    good: exampleSkill({ keys: 'metadata:\n  team: finance' }),
+  },
   skill(context, skill) {
     const { library, path } = context;
     const { header } = skill;
@@ -35,7 +38,9 @@ export const invalidField = defineRule({
       return [{ key, span: problem.span, message: problem.message, severity: isSpecKey ? 'error' : 'warning', fixes }];
     });
     const objections = objectionsFor(context, 'invalid-field').filter(({ key }) => !retyped.has(key ?? ''));
-    reportWithHosts(context, objections, faults, (group) => ({ fixes: reshaping(context, group, nodeAt(header?.root, group[0].key ?? '')) }));
+    reportWithHosts(context, objections, faults, (group) => ({
+      fixes: reshaping(context, group, nodeAt(header?.root, group[0].key ?? '')),
+    }));
   },
   bundle(context, { yaml }) {
     if (!yaml.root || (yaml.root.kind !== 'map' && yaml.errors.length > 0)) return;

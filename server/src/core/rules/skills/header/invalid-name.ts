@@ -21,7 +21,9 @@ export const invalidName = defineRule({
     if (!name || !words) return reportWithHosts(context, objections, []);
     const folderName = basename(folder);
     const fixes = renaming(context.path, name, nameFault(folderName) ? toKebabCase(name.text) : folderName);
-    reportWithHosts(context, objections, [{ span: name.span, message: `Skill name ${quote(name.text)} ${words}`, fixes }]);
+    reportWithHosts(context, objections, [
+      { span: name.span, message: `Skill name ${quote(name.text)} ${words}`, fixes },
+    ]);
   },
   bundle({ path, report }, { yaml }) {
     const name = scalarAt(yaml.root, 'name');

@@ -4,8 +4,8 @@ import { type Span, textOf } from '../../../text.js';
 import { defineRule, type RuleContext } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { type Fault, objectionsFor, reportWithHosts } from '../objections.js';
-import { diagnose } from './yaml-repairs.js';
 import { respellingFixes } from './respelling.js';
+import { diagnose } from './yaml-repairs.js';
 
 /** Each costs a few more parses, and a file with more is not YAML at all. */
 const MOST_ERRORS = 10;
@@ -25,12 +25,20 @@ export const invalidYaml = defineRule({
     // YAML allows a tab after a colon, and several parsers do not.
     const isSuspicious = faults.length > 0 || textOf(context.text, header.content).includes('\t');
     reportWithHosts(context, objectionsFor(context, 'invalid-yaml', isSuspicious), faults, (group) => {
-      const edits = [...textOf(context.text, header.content).matchAll(/(?<=^ *[\w-]+:|^ *-) *\t[ \t]*|(?<=\S) *\t[ \t]*(?=#|\r?$)/gm)].map(
-        ({ 0: gap, index }) => ({ span: { start: header.content.start + index, end: header.content.start + index + gap.length }, text: ' ' }),
-      );
+      const edits = [
+        ...textOf(context.text, header.content).matchAll(
+          /(?<=^ *[\w-]+:|^ *-) *\t[ \t]*|(?<=\S) *\t[ \t]*(?=#|\r?$)/gm,
+        ),
+      ].map(({ 0: gap, index }) => ({
+        span: { start: header.content.start + index, end: header.content.start + index + gap.length },
+        text: ' ',
+      }));
       const [tab] = edits;
       if (!tab) return { fixes: respellingFixes(context, group) };
-      return { span: tab.span, fixes: [{ title: 'Use spaces in place of tabs', isSafe: false, changes: [editFile(context.path, ...edits)] }] };
+      return {
+        span: tab.span,
+        fixes: [{ title: 'Use spaces in place of tabs', isSafe: false, changes: [editFile(context.path, ...edits)] }],
+      };
     });
   },
   bundle(context, { yaml }) {
@@ -41,7 +49,9 @@ export const invalidYaml = defineRule({
 export function yamlFaults({ path, text }: RuleContext, { errors }: YamlDocument, content: Span): Fault[] {
   return errors.slice(0, MOST_ERRORS).map((error) => {
     const { span, words, repair } = diagnose(text, content, error);
-    const fixes = repair && [{ title: repair.title, isSafe: repair.isSafe, changes: [editFile(path, ...repair.edits)] }];
+    const fixes = repair && [
+      { title: repair.title, isSafe: repair.isSafe, changes: [editFile(path, ...repair.edits)] },
+    ];
     return { span, message: `Invalid YAML: ${words}`, fixes };
   });
 }

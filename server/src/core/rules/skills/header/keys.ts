@@ -42,7 +42,8 @@ export function misspeltRequiredKey({ header }: Skill, written: string): string 
   return key !== undefined && !entryOf(header?.root, key) ? key : undefined;
 }
 
-const TRIGGER_KEY = /^((auto)?triggers?(on|when|phrases|words|keywords)?|(use|activate|invoke)?when|activat(eon|ion(keywords|phrases)))$/;
+const TRIGGER_KEY =
+  /^((auto)?triggers?(on|when|phrases|words|keywords)?|(use|activate|invoke)?when|activat(eon|ion(keywords|phrases)))$/;
 
 /** An invented key that says when the skill should be used. */
 export function triggerEntry({ header }: Skill): YamlEntry | undefined {

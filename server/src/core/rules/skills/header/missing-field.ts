@@ -19,7 +19,13 @@ export const missingField = defineRule({
   example: { bad: '=== skills/pdf/SKILL.md\n---\nname: pdf\n---\nFill in each field.\n', good: exampleSkill() },
   skill(context, { header, folder }) {
     if (!header || (header.root && header.root.kind !== 'map')) return;
-    const subject = { noun: 'skill', yaml: header, content: header.content, span: header.opener, name: basename(folder) };
+    const subject = {
+      noun: 'skill',
+      yaml: header,
+      content: header.content,
+      span: header.opener,
+      name: basename(folder),
+    };
     const faults = REQUIRED_KEYS.flatMap((key) => faultOf(context, subject, key) ?? []);
     // A host may complain of the misspelt key, or of the missing one.
     const objections = objectionsFor(context, 'missing-field').map((objection) => ({
@@ -48,22 +54,37 @@ interface Subject {
   readonly name: string;
 }
 
-function faultOf({ path, text }: RuleContext, { noun, yaml, content, span, name }: Subject, key: string): Fault | undefined {
+function faultOf(
+  { path, text }: RuleContext,
+  { noun, yaml, content, span, name }: Subject,
+  key: string,
+): Fault | undefined {
   const entry = entryOf(yaml.root, key);
   const suggested = key === 'name' ? toKebabCase(name) : undefined;
   if (entry) {
     const { value } = entry;
     if (value.kind !== 'scalar' || (value.value !== null && value.text.trim() !== '')) return undefined;
     const whole = { start: entry.key.span.start, end: Math.max(value.span.end, entry.key.span.end + 1) };
-    const fill = (named: string) => unsafeFix(`Name it ${quote(named)}`, editFile(path, { span: whole, text: `name: ${spell(named)}` }));
-    return { key, span: entry.key.span, message: `The ${noun}'s ${key} is empty`, fixes: suggested ? [fill(suggested)] : [] };
+    const fill = (named: string) =>
+      unsafeFix(`Name it ${quote(named)}`, editFile(path, { span: whole, text: `name: ${spell(named)}` }));
+    return {
+      key,
+      span: entry.key.span,
+      message: `The ${noun}'s ${key} is empty`,
+      fixes: suggested ? [fill(suggested)] : [],
+    };
   }
   // Broken YAML may hide the key from us.
   if (yaml.errors.length > 0 && (!yaml.root || textOf(text, content).includes(`${key}:`))) return undefined;
   const slip = entriesAt(yaml.root).find((other) => intendedKey(other.key.text, [key]))?.key;
   if (slip) {
     const fix = unsafeFix(`Change the key to "${key}"`, editFile(path, { span: slip.span, text: key }));
-    return { key, span: slip.span, message: `The ${noun} has no "${key}": the key is spelled ${quote(slip.text)}`, fixes: [fix] };
+    return {
+      key,
+      span: slip.span,
+      message: `The ${noun} has no "${key}": the key is spelled ${quote(slip.text)}`,
+      fixes: [fix],
+    };
   }
   const line = `${key}: ${spell(suggested ?? '')}${lineEndOf(text)}`;
   const at = key === 'name' ? content.start : content.end;

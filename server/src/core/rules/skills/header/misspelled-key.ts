@@ -23,7 +23,11 @@ export const misspelledKey = defineRule({
     const faults = slipsInHeader(context, skill).map((slip) => faultOf(context, slip));
     if (faults.length === 0) return;
     const keys = new Set(faults.map(({ key }) => key));
-    reportWithHosts(context, objectionsFor(context, 'unknown-key').filter(({ key }) => keys.has(key)), faults);
+    reportWithHosts(
+      context,
+      objectionsFor(context, 'unknown-key').filter(({ key }) => keys.has(key)),
+      faults,
+    );
   },
   bundle(context, { yaml }) {
     reportEach(context, slipsInBundle(yaml.root), (slip) => faultOf(context, slip));

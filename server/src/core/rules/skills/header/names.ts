@@ -9,7 +9,8 @@ export function nameFault(written: string): string | undefined {
   const length = countCodePoints(name);
   if (length > LONGEST_NAME) return `has ${length} characters; the limit is ${LONGEST_NAME}`;
   const stray = /[^\p{L}\p{N}\p{M}-]/u.exec(name)?.[0];
-  if (stray) return `holds ${/\s/.test(stray) ? 'a space' : quote(stray)}, where only letters, digits and hyphens may stand`;
+  if (stray)
+    return `holds ${/\s/.test(stray) ? 'a space' : quote(stray)}, where only letters, digits and hyphens may stand`;
   if (name !== name.toLowerCase()) return 'has capital letters';
   if (name.startsWith('-') || name.endsWith('-')) return `${name.startsWith('-') ? 'starts' : 'ends'} with a hyphen`;
   return name.includes('--') ? 'has two hyphens in a row' : undefined;
@@ -17,7 +18,10 @@ export function nameFault(written: string): string | undefined {
 
 /** Undefined when no valid name keeps all the words. */
 export function toKebabCase(name: string): string | undefined {
-  const words = name.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').toLowerCase().match(/[\p{L}\p{N}\p{M}]+/gu);
+  const words = name
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .toLowerCase()
+    .match(/[\p{L}\p{N}\p{M}]+/gu);
   const joined = words?.join('-');
   return joined && !nameFault(joined) ? joined : undefined;
 }

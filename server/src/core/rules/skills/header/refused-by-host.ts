@@ -1,7 +1,7 @@
-import { scalarAt } from '../../../documents/yaml-tree.js';
-import { textOf } from '../../../text.js';
 import { editFile } from '../../../changes.js';
 import { replaceScalar } from '../../../documents/yaml-spelling.js';
+import { scalarAt } from '../../../documents/yaml-tree.js';
+import { textOf } from '../../../text.js';
 import { defineRule, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { objectionsFor, reportWithHosts } from '../objections.js';
@@ -26,7 +26,10 @@ export const refusedByHost = defineRule({
       const start = node.span.start + (bracket?.index ?? 0);
       const bare = node.text.trimEnd().replace(/<\/?([^\s<>][^<>]*)>/g, '$1');
       const fix = unsafeFix('Remove the angle brackets', editFile(context.path, replaceScalar(node, bare)));
-      return { span: bracket ? { start, end: start + bracket[0].length } : node.span, fixes: /[<>]/.test(bare) ? [] : [fix] };
+      return {
+        span: bracket ? { start, end: start + bracket[0].length } : node.span,
+        fixes: /[<>]/.test(bare) ? [] : [fix],
+      };
     });
   },
 });

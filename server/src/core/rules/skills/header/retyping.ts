@@ -36,10 +36,13 @@ function readingOf(node: YamlNode, key: string): Pick<Retyping, 'reading' | 'isL
   if (style !== 'plain' || value === null) return undefined;
   if (typeof value === 'boolean') return { reading: `the boolean ${value}`, isLossy: false };
   // 1.0 is read as 1, but stays the same version.
-  if (typeof value === 'number') return { reading: `the number ${value}`, isLossy: String(value) !== text.replace(/\.0$/, '') };
+  if (typeof value === 'number')
+    return { reading: `the number ${value}`, isLossy: String(value) !== text.replace(/\.0$/, '') };
   // The rest are text in YAML 1.2, but Python's and Java's parsers follow 1.1.
   if (/^(yes|Yes|YES|on|On|ON)$/.test(text)) return { reading: 'the boolean true in YAML 1.1', isLossy: true };
   if (/^(no|No|NO|off|Off|OFF)$/.test(text)) return { reading: 'the boolean false in YAML 1.1', isLossy: true };
   if (/^[1-9]\d*(:[0-5]?\d)+$/.test(text)) return { reading: 'a number in base 60 in YAML 1.1', isLossy: true };
-  return /^\d{4}-\d\d-\d\d([Tt ]\d\d?:\d\d:\d\d\S*)?$/.test(text) ? { reading: 'a date in YAML 1.1', isLossy: false } : undefined;
+  return /^\d{4}-\d\d-\d\d([Tt ]\d\d?:\d\d:\d\d\S*)?$/.test(text)
+    ? { reading: 'a date in YAML 1.1', isLossy: false }
+    : undefined;
 }

@@ -32,7 +32,8 @@ export const unknownKey = defineRule({
 
     const told = new Set([...slips, ...refused.map(({ key }) => key), triggerEntry(skill)?.key.text]);
     const unknown = undocumented.filter(
-      ({ key: { text } }) => !told.has(text) && !misspeltRequiredKey(skill, text) && !hosts.some(({ keys }) => keys.includes(text)),
+      ({ key: { text } }) =>
+        !told.has(text) && !misspeltRequiredKey(skill, text) && !hosts.some(({ keys }) => keys.includes(text)),
     );
     // Keys read out of broken YAML may be no keys at all.
     if (!unknown[0] || !skill.header?.closer || skill.header.errors.length > 0) return;
@@ -52,13 +53,18 @@ function moveToMetadata({ path, text }: RuleContext, root: YamlNode | undefined,
   const first = entriesAt(metadata?.value)[0];
   if (metadata && (metadata.value.kind !== 'map' || metadata.value.isFlow || metadata.value.isAlias)) return [];
   const taken = new Set(entriesAt(metadata?.value).map(({ key }) => key.text));
-  const spans = entries.flatMap((entry) => (taken.has(entry.key.text) ? [] : (ownLines(text, spanOfEntry(entry)) ?? [])));
+  const spans = entries.flatMap((entry) =>
+    taken.has(entry.key.text) ? [] : (ownLines(text, spanOfEntry(entry)) ?? []),
+  );
   const [firstSpan] = spans;
   if (!firstSpan || spans.length < entries.length) return [];
   const at = first ? lineAround(text, first.key.span.start).start : firstSpan.start;
   const indent = first ? text.slice(at, first.key.span.start) : '  ';
   const moved = spans.map((span) => textOf(text, span).replace(/^(?=.)/gm, indent)).join('');
-  const edits = spans.map((span) => ({ span, text: !first && span === firstSpan ? `metadata:${lineEndOf(text)}${moved}` : '' }));
+  const edits = spans.map((span) => ({
+    span,
+    text: !first && span === firstSpan ? `metadata:${lineEndOf(text)}${moved}` : '',
+  }));
   if (first) edits.push({ span: { start: at, end: at }, text: moved });
   return [unsafeFix('Move under "metadata"', { kind: 'edit', file: path, edits })];
 }

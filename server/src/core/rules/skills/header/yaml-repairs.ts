@@ -101,7 +101,13 @@ function bareSelectors(text: string, line: Span): Diagnosis | undefined {
     text: doubleQuoted(word),
   }));
   const repair = { title: 'Put it in quotes', isSafe: true, edits };
-  return edits[0] && { span: edits[0].span, words: `${textOf(text, edits[0].span)} needs quotes, as it starts with "@"`, repair };
+  return (
+    edits[0] && {
+      span: edits[0].span,
+      words: `${textOf(text, edits[0].span)} needs quotes, as it starts with "@"`,
+      repair,
+    }
+  );
 }
 
 function valueOfKey(text: string, content: Span, key: string | undefined): Value | undefined {
@@ -111,7 +117,9 @@ function valueOfKey(text: string, content: Span, key: string | undefined): Value
 
 /** The value after `key:` or `-` on this line, with the more indented lines that continue it and without its comment. */
 function valueOn(text: string, line: Span, content: Span): Value | undefined {
-  const lead = /^( *)(?:- +|([\p{L}\p{N}_-]+):(?:[ \t]+(?=\S)|[ \t]*\r?\n +(?![\w-]+:|- )))/u.exec(text.slice(line.start, content.end));
+  const lead = /^( *)(?:- +|([\p{L}\p{N}_-]+):(?:[ \t]+(?=\S)|[ \t]*\r?\n +(?![\w-]+:|- )))/u.exec(
+    text.slice(line.start, content.end),
+  );
   if (!lead) return undefined;
   const start = line.start + lead[0].length;
   const lines = new RegExp(String.raw`.*(?:(?:\r?\n[ \t]*)*\r?\n {${(lead[1]?.length ?? 0) + 1}}[ \t]*[^\s#].*)*`, 'y');
@@ -167,7 +175,8 @@ function misquoted({ key, span, written }: Value): Diagnosis | undefined {
   const meant = mark === '"' ? inner.replaceAll('\\"', '"') : inner.replaceAll("''", "'");
   return {
     span: { start, end: start + 1 },
-    words: inner[stray] === '\\' ? `a backslash in ${subject} starts an escape` : `a quotation mark ends ${subject} early`,
+    words:
+      inner[stray] === '\\' ? `a backslash in ${subject} starts an escape` : `a quotation mark ends ${subject} early`,
     repair: { title: 'Escape it', isSafe: false, edits: [{ span, text: inQuotes(meant) }] },
   };
 }

@@ -1,0 +1,97 @@
+import { regionAt } from '../../../documents/markdown.js';
+import { isFile } from '../../../files.js';
+import { findOnDisk, markdownAt } from '../../../library/references.js';
+import { basename } from '../../../paths.js';
+import { type Span, textOf } from '../../../text.js';
+import { quote } from '../../../wording.js';
+import { defineRule, type RuleContext, unsafeFix } from '../../rule.js';
+import { exampleSkill } from '../examples.js';
+import { realTargetsOf } from '../objections.js';
+import { groupBy, lineAround, MOST_RELATED, reportEach } from '../reporting.js';
+import { folderPrefixFor } from './skill-folder.js';
+
+const running = (script: string) =>
+  `${exampleSkill({ body: `Run \`python ${script}\`.` })}=== skills/pdf/scripts/fill.py\n`;
+
+export const unportablePath = defineRule({
+  id: 'unportable-path',
+  severity: 'warning',
+  summary: "A path works only from one working folder, or on the author's machine.",
+  why: "`.claude/skills/pdf/scripts/fill.py` breaks when the host starts in a subfolder or the skill is installed elsewhere, and `/Users/me/…` breaks for everyone else. A path from the skill's own folder, such as `scripts/fill.py`, is the convention. A skill that lists several places to try, and instructions for installing it, are left alone.",
+  example: { bad: running('.claude/skills/pdf/scripts/fill.py'), good: running('scripts/fill.py') },
+  skill(context, { folder, header }) {
+    const { library, path, text } = context;
+    const isInBody = ({ start }: Span) => start >= (header?.bodyStart ?? 0);
+    const own = pathsIntoSkill(context, folder).filter(({ span }) => isInBody(span));
+    const places = groupBy(own, ({ lead }) => textOf(text, lead).replace(/^\.\//, ''));
+    const [first, ...others] = places.size > 1 && new Set(own.map(({ file }) => file)).size < places.size ? [] : own;
+    if (first) {
+      const prefix = folderPrefixFor(realTargetsOf(library, path));
+      const edits = own.map(({ lead }) => ({ span: lead, text: prefix }));
+      const where = /^([/~$]|[a-z]:)/i.test(textOf(text, first.lead))
+        ? 'where the skill is installed in that very place'
+        : 'from one working folder';
+      context.report({
+        span: first.span,
+        message: `${quote(textOf(text, first.span), 200)} works only ${where}`,
+        related: others.slice(0, MOST_RELATED).map(({ span }) => ({ file: path, span, message: 'So does this' })),
+        fixes: [unsafeFix(`Write ${quote(prefix + first.file, 200)}`, { kind: 'edit', file: path, edits })],
+      });
+    }
+    const starts = new Set(own.map(({ span }) => span.start));
+    const personal = personalPaths(context).filter((span) => isInBody(span) && !starts.has(span.start));
+    reportEach(context, personal, (span) => ({
+      span,
+      message: `${quote(textOf(text, span), 200)} lies in one person's home folder, and exists on no other machine`,
+    }));
+  },
+});
+
+/** Paths that reach one of the skill's own files through the folders above it. */
+function pathsIntoSkill({ library, text }: RuleContext, folder: string): { span: Span; lead: Span; file: string }[] {
+  const found = [];
+  const name = `/${basename(folder)}/`;
+  for (let at = text.indexOf(name); at >= 0 && found.length < 1000; at = text.indexOf(name, at + 1)) {
+    const end = at + name.length;
+    const file = /^[\p{L}\p{N}_./-]*\w/u.exec(text.slice(end, end + 300))?.[0] ?? '';
+    const target = file === '' || file === 'SKILL.md' ? undefined : findOnDisk(library.files, folder, file);
+    if (!target || !isFile(library.files, target)) continue;
+    const line = text.slice(lineAround(text, at).start, at);
+    const above = line.split(/[\s"'`(=[]/).at(-1) ?? '';
+    const isPlace =
+      /^(~|\$\{?HOME\}?|[\w.-]*)(\/[\w.-]+)*$/.test(above) && (/(^|\/)skills$/.test(above) || HOME.test(above));
+    if (!isPlace || above.startsWith('..') || /\b(cp|mv|ln|curl|wget|chmod|git)\b/.test(line)) continue;
+    const start = at - above.length;
+    found.push({ span: { start, end: end + file.length }, lead: { start, end }, file });
+  }
+  return found;
+}
+
+const HOME = /^(?:\/Users|\/home|[A-Z]:\\Users)[/\\]/;
+const STAND_IN_USER =
+  /^(user(name)?\d?|you|your\w*|name|example|foo|x+|\.+|shared|public|runner|node|app|ubuntu|vscode|linuxbrew|claude|agent|sandbox|jovyan|ec2-user|site)$/i;
+
+/** Those that the model is told to run or read. In sample output and settings they are illustrations. */
+function personalPaths({ library, path, text }: RuleContext): Span[] {
+  if (!/Users[/\\]|\/home\//.test(text)) return [];
+  return [...text.matchAll(/(?<![\w./-])(?:\/Users|\/home|[A-Z]:\\Users)[/\\]([\w.-]+)[/\\][\w./\\-]*\w/g)].flatMap(
+    ({ 0: written, 1: user = '', index }) => {
+      const before = text.slice(lineAround(text, index).start, index);
+      const isUsed =
+        /(\b(python3?|bash|sh|node|source|cat|cd|run|read|see|open|load|use|at|in|from)[\s:"'`]+|\]\(|^\s*)$/i.test(
+          before,
+        );
+      if (
+        STAND_IN_USER.test(user) ||
+        !isUsed ||
+        /e\.g\.|example|such as|\blike\b|\b(never|not|avoid|bad|wrong)\b|❌/i.test(before)
+      )
+        return [];
+      const region = regionAt(markdownAt(library, path), index);
+      const isShown =
+        region?.kind === 'comment' ||
+        (region?.kind === 'fence' && !/^(bash|sh|shell|zsh|console|)$/.test(region.info ?? ''));
+      return isShown ? [] : { start: index, end: index + written.length };
+    },
+  );
+}

@@ -1,0 +1,48 @@
+import { editFile } from '../../../changes.js';
+import { regionAt } from '../../../documents/markdown.js';
+import { findOnDisk, markdownAt } from '../../../library/references.js';
+import { dirname } from '../../../paths.js';
+import { quote } from '../../../wording.js';
+import { defineRule } from '../../rule.js';
+import { exampleSkill } from '../examples.js';
+import { lineAround, reportEach } from '../reporting.js';
+
+const FIELDS = '=== skills/pdf/references/fields.md\n# Field types\n';
+
+export const backslashPath = defineRule({
+  id: 'backslash-path',
+  severity: 'warning',
+  summary: "A path to one of the skill's files is written with backslashes.",
+  why: 'It leads nowhere on Linux and macOS, while forward slashes work on Windows too. Commands that are meant for Windows alone are left as they are.',
+  example: {
+    bad: exampleSkill({ body: 'Read [the field types](references\\fields.md).' }) + FIELDS,
+    good: exampleSkill({ body: 'Read [the field types](references/fields.md).' }) + FIELDS,
+  },
+  page(context, skillPath) {
+    const { library, path, text } = context;
+    if (!/[\w.]\\[\p{L}\p{N}.]/u.test(text)) return;
+    const found = [
+      ...text.matchAll(/(?<![\w.\\/:-])[\w./-]{1,200}(?:\\[\p{L}\p{N}_./%-]{1,200}){1,20}(?<=\.\w+)/gu),
+    ].filter(({ 0: written, index }) => {
+      const slashed = written.replaceAll('\\', '/').replaceAll('%20', ' ');
+      if (![dirname(path), dirname(skillPath)].some((base) => findOnDisk(library.files, base, slashed))) return false;
+      const line = lineAround(text, index);
+      const isForWindows =
+        /\.(ps1|bat|cmd|exe)$/i.test(written) || /windows|powershell/i.test(text.slice(line.start, line.end));
+      return (
+        text[index - 1] === '(' ||
+        (!isForWindows &&
+          !/^(powershell|pwsh|ps1?|cmd|bat|batch)\b/i.test(regionAt(markdownAt(library, path), index)?.info ?? ''))
+      );
+    });
+    reportEach(context, found, ({ 0: written, index }) => {
+      const span = { start: index, end: index + written.length };
+      const changes = [editFile(path, { span, text: written.replaceAll('\\', '/') })];
+      return {
+        span,
+        message: `${quote(written, 200)} has backslashes, and leads nowhere on Linux or macOS`,
+        fixes: [{ title: 'Use forward slashes', isSafe: text[index - 1] === '(', changes }],
+      };
+    });
+  },
+});

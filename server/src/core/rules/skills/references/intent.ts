@@ -1,0 +1,135 @@
+// Skills are full of paths that are not theirs: the user's files, outputs, examples and placeholders. This tells
+// from a path's form and the words around it whether the skill claims to supply the file.
+import { blockAt, type Markdown, regionAt } from '../../../documents/markdown.js';
+import { lastAtOrBefore, type Span, textOf } from '../../../text.js';
+import { lineAround } from '../reporting.js';
+
+const STAND_IN_NAME =
+  /(^|\/)(path\/to\/|(foo|bar|baz|x{1,3}|y{1,3}|name|file|file_?name|(script|skill|file|topic)[-_]name|(your|my|some|other)[-_][\w-]*)(\.\w+)?(\/|$))/i;
+
+/** `written` is the path without its variable, and `next` the text that follows it. */
+export function isPlaceholder(written: string, next: string): boolean {
+  return (
+    /[{}<>$*[\]|…]|\.\.\.|%s|YYYY|NNN|XX|[a-z_-][NX]\.\w+$/.test(written) ||
+    STAND_IN_NAME.test(written) ||
+    /^-?([{<$[]|\*(?!\*)|\.\.\.|…)/.test(next.replace(/^<\/\w|^<br/, ''))
+  );
+}
+
+export function hasExtension(path: string): boolean {
+  return /[^./]\.[a-z][a-z\d]{0,9}$/i.test(path);
+}
+
+const EXAMPLE =
+  /\b(e\.g\.|(for|an|as) (example|instance)|such as|like|examples? ?(\*\*)?:|hypothetical|suppose|imagine|would|could|might|typically|usually|commonly)(?!\w)|例如|比如|예:|예를/i;
+const CREATION =
+  /\b(creat(e|es|ed|ing)|generat(e|es|ed)|(writ(e|es|ten|ing)|sav(e|es|ed|ing)|stor(e|es|ed)|output|export|append|log|record|document|put|place|extract|split|mov(e|es|ed|ing))\b.*\b(to|in|into|as|at|under)|write|add|produces?|scaffolds?|outputs?|renam(e|ed)|delet(e|ed)|remov(e|ed))\b[^.;,(]{0,40}$|创建|生成|保存|写入|생성|저장|作成/i;
+const ABSENCE =
+  /\b(if (it |this |that |one |they )?(is |are )?(present|available|exists?|found|missing|any)|(does not|doesn't|may not|not yet) exist|optional|planned|todo|coming soon|deprecated|no longer|to be (created|added|written)|(auto-|is |are |be )(generated|created)|would|could be)\b|^\W*exists?\b/i;
+const NEGATION = /\b(never|not|no|don't|avoid|without|instead of)\b[^.;,:]{0,30}$/i;
+const ELSEWHERE =
+  /\b(your|user's|their|target|project's|repo's|repository's|existing|upstream)\b[^.;,]{0,25}$|[`*\]]['’]s\W*$|\b(its|their)\W*$|(?<!\b(this|current|the))\W+skill(['’]s)?\W*(provides|has|includes|ships|at|in)?\W*$/i;
+const ELSEWHERE_AFTER =
+  /^\W*(in|from|of|under|inside) (the |your |that )?((?!this\b)\S+ (skill|plugin|repo|repository|project|package)|(project|repo|repository|workspace|target)\b)/i;
+
+const CUE =
+  /\b(see|read|run|load|use|using|refer|consult|follow|open|execute|check|review|apply|copy|invoke|call|in|from|per|via|at|python3?|bash|sh|node|uv|npx|bun)\W*$|\b(see|read|run|load|refer to|consult)\b|[:→—|]\W*$|->\W*$|参[见考阅照]|详见|读取|阅读|运行|执行|実行|참고|참조|실행/i;
+const CUE_AFTER =
+  /^\W*(for|has|holds|contains|covers|lists|describes|provides|documents|explains|defines)\b|^.{0,6}(参照|참고|참조|실행|実行)/i;
+
+export interface Setting {
+  readonly text: string;
+  readonly markdown: Markdown;
+  readonly span: Span;
+}
+
+const REACH = 300;
+
+/** The path's sentence, or its item or row, on either side of it. */
+function sentenceAround({ text, markdown, span }: Setting): { before: string; after: string } | undefined {
+  const block = blockAt(markdown, span.start);
+  if (!block) return undefined;
+  const flat = (start: number, end: number) => text.slice(start, end).replace(/\s+/g, ' ');
+  const before =
+    flat(Math.max(block.start, span.start - REACH), span.start)
+      .split(/(?<!e\.g|i\.e)[.!?] |。/)
+      .at(-1) ?? '';
+  const after = flat(span.end, Math.min(block.end, span.end + REACH)).split(/[.!?] |。/)[0] ?? '';
+  return { before, after };
+}
+
+const LIST_ITEM = /^[\s>]*([-*+]|\d+[.)]|\|)\s/;
+
+/** The line that introduces the list, table or fence in which an offset lies. */
+function leadIn({ text, markdown }: Setting, offset: number): string {
+  const { blocks } = markdown;
+  const own = lastAtOrBefore(blocks, offset, ({ start }) => start);
+  for (const block of blocks.slice(Math.max(0, own - 30), own + 1).reverse()) {
+    const written = text.slice(block.start, Math.min(block.end, block.start + REACH * 2));
+    if (!LIST_ITEM.test(written))
+      return block.end < offset
+        ? (written
+            .slice(-REACH)
+            .split(/[.!?] /)
+            .at(-1) ?? '')
+        : '';
+  }
+  return '';
+}
+
+function headingOver({ markdown: { headings }, span }: Setting): string {
+  return headings[lastAtOrBefore(headings, span.start, (heading) => heading.span.start)]?.title.slice(0, REACH) ?? '';
+}
+
+/** Whether the words around a link say that it only shows what a link looks like. */
+export function isShownAsExample(setting: Setting): boolean {
+  const line = lineAround(setting.text, setting.span.start);
+  return /(e\.g\.|such as|\blike|\b(format|syntax|example)(\*\*)?:|❌|✅|")[\s,*]*!?\[[^\]]*\]\($/i.test(
+    setting.text.slice(line.start, setting.span.start),
+  );
+}
+
+/** For an anchored path, which is the skill's own by its form: whether the skill is about to make it, or knows it may be absent. */
+export function isExpectedToBeAbsent(setting: Setting): boolean {
+  const { text, span } = setting;
+  const line = lineAround(text, span.start);
+  const before = text.slice(line.start, span.start);
+  if (/(>>?|\s-o|--out\w*|\b(mkdir( -p)?|touch|tee|rm( -\w+)?)|\s-[fde])[ =]*["']?$/.test(before)) return true;
+  const sentence = sentenceAround(setting);
+  return (
+    sentence !== undefined &&
+    (EXAMPLE.test(sentence.before) || CREATION.test(sentence.before) || ABSENCE.test(sentence.before + sentence.after))
+  );
+}
+
+/** `isLikelyOwn`: the path's folder makes it the skill's own even without a cue. */
+export function pointsAtOwnFile(setting: Setting, isLikelyOwn: boolean): boolean {
+  const { text, markdown, span } = setting;
+  const region = regionAt(markdown, span.start);
+  if (region?.kind === 'comment') return false;
+  if (region?.kind === 'fence') {
+    // A fence holds the user's commands and files. Only a comment that sends the reader on speaks for the skill.
+    const before = text.slice(lineAround(text, span.start).start, span.start);
+    return (
+      !/^(md|markdown|text|txt)?$/i.test(region.info ?? '') &&
+      /^\s*(#|\/\/) See:? (?=$)/.test(before) &&
+      /^(references|assets)\//.test(textOf(text, span))
+    );
+  }
+  const sentence = sentenceAround(setting);
+  if (!sentence) return false;
+  const { before, after } = sentence;
+  // Link syntax inside code is a lesson in writing links.
+  if (region && /\]\($/.test(before)) return false;
+  const isListed = LIST_ITEM.test(text.slice(blockAt(markdown, span.start)?.start, span.start + 1).slice(0, 40));
+  const lead = isListed ? leadIn(setting, span.start) : '';
+  const opensItem = /^[\s>#]*([-*+]|\d+[.)])?[\s*`[]*$|\|[\s*`[]*$/.test(before);
+  const isDisowned =
+    [EXAMPLE, CREATION, NEGATION, ELSEWHERE].some((words) => words.test(before)) ||
+    ABSENCE.test(after.slice(0, 80)) ||
+    ABSENCE.test(before) ||
+    ELSEWHERE_AFTER.test(after) ||
+    (/:\W*$/.test(lead) && [EXAMPLE, CREATION, ELSEWHERE].some((words) => words.test(lead))) ||
+    /^(\W*|.*\s)(outputs?|deliverables?|artifacts|to create|related skills)\W*$/i.test(headingOver(setting));
+  return !isDisowned && (isLikelyOwn || opensItem || CUE.test(before) || CUE_AFTER.test(after));
+}

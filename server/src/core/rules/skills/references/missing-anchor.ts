@@ -1,0 +1,77 @@
+import { editFile } from '../../../changes.js';
+import { isFile } from '../../../files.js';
+import { defineQuery, type Library } from '../../../library/library.js';
+import { isMarkdown, markdownAt, type Reference, referencesWhere } from '../../../library/references.js';
+import { basename } from '../../../paths.js';
+import { quote } from '../../../wording.js';
+import { defineRule, unsafeFix } from '../../rule.js';
+import { exampleSkill } from '../examples.js';
+import { nearestTo, reportEach } from '../reporting.js';
+import { isPlaceholder } from './intent.js';
+import { isSampleText } from './pages.js';
+
+export const missingAnchor = defineRule({
+  id: 'missing-anchor',
+  severity: 'warning',
+  summary: 'A link names a heading that its page does not have.',
+  why: 'The section was renamed or removed, and the model is sent to look for it. An anchor that differs from a heading only in letter case, hyphens or punctuation still leads a reader there, and is left alone.',
+  example: {
+    bad: exampleSkill({ body: 'See [signing](#signatures).\n\n## Signing\n\nSign last.' }),
+    good: exampleSkill({ body: 'See [signing](#signing).\n\n## Signing\n\nSign last.' }),
+  },
+  page(context, skillPath) {
+    const { library, path, text } = context;
+    if (!text.includes('#') || isSampleText(skillPath, path)) return;
+    const broken = referencesWhere(library, path, (reference) => isBroken(library, reference));
+    reportEach(context, broken, ({ target, anchor, span }) => {
+      const written = anchor?.text ?? '';
+      const nearest = nearestTo(
+        written,
+        markdownAt(library, target).headings.map((heading) => heading.slug),
+      );
+      const at = anchor?.span ?? span;
+      return {
+        span: at,
+        message: `${target === path ? 'This page' : basename(target)} has no heading ${quote(`#${written}`)}`,
+        fixes: nearest ? [unsafeFix(`Change to "#${nearest}"`, editFile(path, { span: at, text: nearest }))] : [],
+      };
+    });
+  },
+});
+
+const fold = (text: string) =>
+  text
+    .normalize()
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+
+/** Lines that look like headings, and HTML anchors. Most links are settled by these, with no parse of the page. */
+const plainAnchorsIn = defineQuery(
+  (library, page): ReadonlySet<string> => {
+    const { text } = library.files.read(page);
+    const written = text.matchAll(/^#{1,6} (.*)|\b(?:id|name)=["']([^"'\n]{1,200})|\{#([\w-]{1,200})\}/gm);
+    return new Set([...written].map((match) => fold(match[1] ?? match[2] ?? match[3] ?? '')));
+  },
+  { weigh: (anchors) => 100 * (1 + anchors.size) },
+);
+
+const anchorsIn = defineQuery(
+  (library, page): ReadonlySet<string> => {
+    const { text } = library.files.read(page);
+    const inline = [...text.matchAll(/\b(?:id|name)=["']([^"'\n]{1,200})|\{#([\w-]{1,200})\}/g)].map(
+      (match) => match[1] ?? match[2] ?? '',
+    );
+    return new Set([...markdownAt(library, page).headings.map((heading) => heading.slug), ...inline].map(fold));
+  },
+  { weigh: (anchors) => 100 * (1 + anchors.size) },
+);
+
+function isBroken(library: Library, { anchor, target, exists }: Reference): boolean {
+  if (!anchor || !exists || !isMarkdown(target) || !isFile(library.files, target)) return false;
+  if (/^(top|L\d+(-L?\d+)?|)$/.test(anchor.text) || isPlaceholder(anchor.text, '')) return false;
+  const { text, problem } = library.files.read(target);
+  const wanted = fold(anchor.text);
+  return (
+    !problem && text !== '' && !plainAnchorsIn(library, target).has(wanted) && !anchorsIn(library, target).has(wanted)
+  );
+}

@@ -1,0 +1,51 @@
+import { resourcesOf } from '../../../library/discovery.js';
+import type { Library } from '../../../library/library.js';
+import { projectOf } from '../../../library/project.js';
+import { findOnDisk } from '../../../library/references.js';
+import { ancestors, basename, child, dirname, isInside, relative } from '../../../paths.js';
+import { nearestTo } from '../reporting.js';
+
+/** The file that the path names when letter case is ignored, as on Windows and macOS. */
+export function inOtherCase({ files }: Library, target: string): string | undefined {
+  const top = [...ancestors(target)].slice(1).find((folder) => findOnDisk(files, dirname(folder), basename(folder)));
+  let found = top;
+  for (const written of top ? relative(top, target).split('/') : []) {
+    const folded = written.normalize().toLowerCase();
+    const matches = [...(files.list(found ?? '') ?? [])].filter(
+      ([name, { kind }]) => kind !== 'dangling' && name.normalize().toLowerCase() === folded,
+    );
+    const name = matches.length === 1 ? matches[0]?.[0] : undefined;
+    if (found === undefined || name === undefined) return undefined;
+    found = child(found, name);
+  }
+  return found;
+}
+
+const MOST_SIBLINGS = 1000;
+
+/** The existing file that a missing one was most likely meant to be: in the skill, in a folder above it, or in a sibling. */
+export function nearestFile(library: Library, skillPath: string, target: string): string | undefined {
+  const { files } = library;
+  const folder = dirname(skillPath);
+  const resources = resourcesOf(library, skillPath);
+  const name = basename(target);
+  const moved = resources.find((path) => path === name || path.endsWith(`/${name}`));
+  if (moved && name !== 'SKILL.md') return child(folder, moved);
+
+  const tail = relative(folder, target).replace(/^(\.\.\/)+/, '');
+  const above = [...ancestors(dirname(folder), projectOf(library, folder))];
+  const isOwn = isInside(folder, target);
+  const siblings = [...(files.list(dirname(folder))?.keys() ?? [])].slice(
+    0,
+    isOwn && tail.includes('/') ? MOST_SIBLINGS : 0,
+  );
+  const elsewhere = (bases: string[]) => bases.map((base) => findOnDisk(files, base, tail)).find(Boolean);
+  const stem = (file: string) => file.replace(/\.\w+$/, '');
+  const neighbours = [...(files.list(dirname(target)) ?? [])].flatMap(([other, { kind }]) =>
+    kind === 'file' && other !== 'SKILL.md' ? other : [],
+  );
+  const similar = neighbours[neighbours.map(stem).indexOf(nearestTo(stem(name), neighbours.map(stem)) ?? '\0')];
+  if (similar) return child(dirname(target), similar);
+  if (folder === projectOf(library, folder)) return undefined;
+  return elsewhere(above) ?? elsewhere(siblings.map((sibling) => child(dirname(folder), sibling)));
+}

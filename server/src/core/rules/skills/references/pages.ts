@@ -1,0 +1,20 @@
+import { hosts } from '../../../hosts/index.js';
+import type { Library } from '../../../library/library.js';
+import { folderHolding } from '../../../library/targets.js';
+import { dirname, isInside, relative } from '../../../paths.js';
+
+/** A template or a sample of output, whose paths hold where it is copied to and not where it lies. */
+export function isSampleText(skillPath: string, page: string): boolean {
+  const inSkill = relative(dirname(skillPath), page);
+  return /(^|\/)(assets|examples?|samples?|tests?|fixtures|evals|expected[-_]outputs?)\/|template|(^|[/_.-])(example|sample)[^/]*$/i.test(
+    inSkill,
+  );
+}
+
+/** A plugin is installed whole, so its skills may share files. */
+export function isInSamePlugin(library: Library, skillFolder: string, path: string): boolean {
+  return hosts.some(({ discovery: { pluginMarker } }) => {
+    const plugin = pluginMarker === undefined ? undefined : folderHolding(library, skillFolder, pluginMarker);
+    return plugin !== undefined && (isInside(plugin, path) || isInside(library.files.realPath(plugin), path));
+  });
+}

@@ -1,0 +1,57 @@
+import { regionAt } from '../../../documents/markdown.js';
+import { isFile } from '../../../files.js';
+import { markdownAt, type Reference, referencesWhere } from '../../../library/references.js';
+import { dirname, isInside, relative } from '../../../paths.js';
+import { textOf } from '../../../text.js';
+import { quote } from '../../../wording.js';
+import { defineRule, type RuleContext, safeFix } from '../../rule.js';
+import { exampleSkill } from '../examples.js';
+import { groupBy, lineAround, reportEach } from '../reporting.js';
+import { SCRIPT } from './unused-resource.js';
+
+const running = (fact: string) =>
+  `${exampleSkill({ body: 'Run `./scripts/fill.sh form.pdf`.' })}=== skills/pdf/scripts/fill.sh${fact}\n#!/bin/sh\n`;
+
+export const scriptNotExecutable = defineRule({
+  id: 'script-not-executable',
+  severity: 'warning',
+  summary: 'A script that the skill runs directly is not executable.',
+  why: 'The command fails with "Permission denied". A script that is given to an interpreter, as in `python scripts/fill.py`, needs no such bit. Nothing is reported on a file system that keeps none.',
+  example: { bad: running(''), good: running(' executable') },
+  skill(context, { folder }) {
+    const { library, path, text } = context;
+    if (text.includes('chmod ')) return;
+    const isBlocked = (reference: Reference) =>
+      reference.exists &&
+      SCRIPT.test(reference.target) &&
+      isInside(folder, reference.target) &&
+      standsAsCommand(text, reference) &&
+      isFile(library.files, reference.target) &&
+      library.files.facts(reference.target)?.isExecutable === false;
+    const runs = referencesWhere(library, path, isBlocked).filter((reference) => isInCommand(context, reference));
+    reportEach(context, [...groupBy(runs, ({ target }) => target).values()], ([{ span, target }]) => ({
+      span,
+      message: `${quote(relative(dirname(path), target), 200)} is run directly, but is not executable`,
+      fixes: [safeFix('Make the script executable', { kind: 'make-executable', file: target })],
+    }));
+  },
+});
+
+function standsAsCommand(text: string, { span }: Reference): boolean {
+  const line = lineAround(text, span.start);
+  const [before, after] = [text.slice(line.start, span.start), text.slice(span.end, line.end)];
+  if (!/(^\s*(\$ )?|`|(&&|\$\() ?)"?$/.test(before)) return false;
+  // The line above may name the interpreter.
+  if (/\\\r?\n$/.test(text.slice(Math.max(0, line.start - 3), line.start))) return false;
+  const hasArguments = /^"? [^\s#—–:(→]/.test(after) && !/^ - /.test(after);
+  const isSpelledToRun =
+    textOf(text, span).startsWith('./') && (!before.endsWith('`') || /\b(run|execute)\W*$/i.test(before));
+  return hasArguments || isSpelledToRun;
+}
+
+function isInCommand({ library, path }: RuleContext, { span }: Reference): boolean {
+  const region = regionAt(markdownAt(library, path), span.start);
+  return (
+    region?.kind === 'code' || (region?.kind === 'fence' && /^(bash|sh|shell|zsh|console|!)?$/.test(region.info ?? ''))
+  );
+}

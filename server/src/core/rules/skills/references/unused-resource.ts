@@ -1,0 +1,74 @@
+import { resourcesOf } from '../../../library/discovery.js';
+import { isMarkdown, pagesOf } from '../../../library/references.js';
+import { basename, child, dirname } from '../../../paths.js';
+import { count, quote } from '../../../wording.js';
+import { defineRule } from '../../rule.js';
+import { exampleSkill } from '../examples.js';
+import { FILE_START, MOST_RELATED } from '../reporting.js';
+
+const FIELDS = '=== skills/pdf/references/fields.md\n# Field types\n';
+
+/** A skill with more unnamed files than this is a library that the model searches. */
+const MOST_UNNAMED = 40;
+
+export const SCRIPT = /\.(py|sh|bash|zsh|[cm]?[jt]s|rb|pl|ps1|php|r|lua|go)$/i;
+
+export const unusedResource = defineRule({
+  id: 'unused-resource',
+  severity: 'info',
+  summary: 'Nothing in a skill points to a file in `references/`, `scripts/` or `assets/`.',
+  why: 'Many hosts do not list resources, so the model never learns of the file. Any mention of its name counts, as does sending the model to its folder. Scripts are not parsed, so whatever another script might use is left alone. Several such files share one diagnostic.',
+  example: { bad: exampleSkill() + FIELDS, good: exampleSkill({ body: 'Read references/fields.md first.' }) + FIELDS },
+  skill({ library, path, text, report }, { folder }) {
+    const resources = resourcesOf(library, path);
+    const scripts = resources.filter((resource) => SCRIPT.test(resource));
+    const mayBeUsedByScript = (resource: string) =>
+      !(isMarkdown(resource) && !resource.startsWith('assets/')) && scripts.some((script) => script !== resource);
+    const candidates = resources.filter(
+      (resource) =>
+        /^(references|scripts|assets)\//.test(resource) &&
+        !NEEDS_NO_POINTER.test(resource) &&
+        !mayBeUsedByScript(resource),
+    );
+    let unused = candidates.length > MOST_UNNAMED * 10 ? [] : candidates.filter((resource) => !isNamed(text, resource));
+    if (unused.length === 0 || unused.length > MOST_UNNAMED) return;
+    const settings = resources
+      .filter((resource) => /^[^/]+\.json$|\.ya?ml$/.test(resource))
+      .map((resource) => child(folder, resource));
+    for (const page of [...pagesOf(library, path).slice(1), ...settings]) {
+      if (unused.length === 0) return;
+      const other = library.files.read(page).text;
+      unused = unused.filter((resource) => child(folder, resource) === page || !isNamed(other, resource));
+    }
+    const [first, ...others] = unused;
+    if (!first) return;
+    report({
+      file: child(folder, first),
+      span: FILE_START,
+      message: `Nothing in the skill points to ${quote(first, 200)}${others.length > 0 ? ` or to ${count(others.length, 'other file')}` : ''}`,
+      related: others.slice(0, MOST_RELATED).map((other) => ({ file: child(folder, other), message: 'Nor to this' })),
+    });
+  },
+});
+
+const NEEDS_NO_POINTER = /\/(\.|__|readme|licen[cs]e|notice|requirements|package(-lock)?\.json|test)/i;
+
+function isNamed(text: string, resource: string): boolean {
+  const name = basename(resource);
+  const stem = name.replace(/\.\w+$/, '');
+  const spellings = [
+    name.normalize('NFC'),
+    name.normalize('NFD'),
+    encodeURI(name.toWellFormed()),
+    `/${stem}`,
+    `\`${stem}\``,
+  ];
+  if (spellings.some((spelling) => text.includes(spelling))) return true;
+  // A wrong letter case is missing-reference's to report.
+  if (text.toLowerCase().includes(name.toLowerCase())) return true;
+  for (let folder = dirname(resource); folder !== ''; folder = dirname(folder)) {
+    const rests = text.split(`${basename(folder)}/`).slice(1);
+    if (rests.some((rest) => /^([\w-]{0,40}[*<{[$]|[^\p{L}\p{N}_.-]|\.?$|\.\s)/u.test(rest))) return true;
+  }
+  return false;
+}

@@ -1,0 +1,70 @@
+import { resourcesOf } from '../../../library/discovery.js';
+import { defineQuery } from '../../../library/library.js';
+import { child } from '../../../paths.js';
+import type { Span } from '../../../text.js';
+import { defineRule, type RuleContext } from '../../rule.js';
+import { exampleSkill } from '../examples.js';
+import { SCRIPT } from '../references/unused-resource.js';
+import { reportEach } from '../reporting.js';
+
+export const exposedCredential = defineRule({
+  id: 'exposed-credential',
+  severity: 'warning',
+  marksSecrets: true,
+  summary: "A skill's text or one of its scripts holds what looks like a real key or token.",
+  why: 'Skills are shared, and their text is sent to a model provider. Revoke the key, and have the skill read it from the environment. Only a few formats with a fixed prefix are known, and obvious stand-ins are left alone: this is no replacement for a secret scanner.',
+  example: {
+    // In two parts, so that scanners do not take this file for a leak.
+    bad: exampleSkill({ body: `Sign in with the key ${'sk_live'}_${'q7Zk2VwP9mXr4TbN8cLd'}.` }),
+    good: exampleSkill({ body: 'Sign in with the key in $STRIPE_KEY.' }),
+  },
+  page: (context) => reportIn(context, context.path),
+  bundle: (context) => reportIn(context, context.path),
+  skill(context, { folder, path }) {
+    for (const resource of resourcesOf(context.library, path)) {
+      if (SCRIPT.test(resource) && !/(^|\/)(tests?|fixtures)\b/.test(resource))
+        reportIn(context, child(folder, resource));
+    }
+  },
+});
+
+const FORMATS: readonly (readonly [what: string, pattern: RegExp])[] = [
+  ['an AWS access key', /AKIA([A-Z2-7]{16})\b/y],
+  ['a GitHub token', /(?:gh[pousr]_(?=\w{36}\b)|github_pat_(?=\w{82}\b))(\w+)/y],
+  ['a GitLab token', /glpat-([\w-]{20,300})/y],
+  ['an Anthropic key', /sk-ant-[a-z]+\d\d-([\w-]{80,300})/y],
+  ['an OpenAI key', /sk-(?:proj-|svcacct-)([\w-]{40,300})/y],
+  ['a Slack token', /xox[bpas]-\d{9,}-([A-Za-z\d-]{20,300})/y],
+  ['a Google API key', /AIza([\w-]{35})(?![\w-])/y],
+  ['a Stripe key', /[sr]k_live_([A-Za-z\d]{20,300})/y],
+  [
+    'a private key',
+    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s{1,20}((?:[A-Za-z\d+/]{40,80}={0,2}\s{1,20}){1,100})(?:[A-Za-z\d+/=]{0,40}\s{1,20})?-----END/y,
+  ],
+];
+const PREFIX = /AKIA|gh[pousr]_|github_pat_|glpat-|sk-(?:ant|proj|svcacct)-|xox[bpas]-|AIza|[sr]k_live_|-----BEGIN /g;
+
+const credentialsIn = defineQuery((library, path): readonly { what: string; span: Span }[] => {
+  const { text } = library.files.read(path);
+  return [...text.matchAll(PREFIX)].flatMap(({ index }) =>
+    FORMATS.flatMap(([what, pattern]) => {
+      pattern.lastIndex = index;
+      const secret = /[A-Za-z\d]/.test(text.charAt(index - 1)) ? undefined : pattern.exec(text)?.[1];
+      return secret && looksRandom(secret) ? { what, span: { start: index, end: pattern.lastIndex } } : [];
+    }),
+  );
+});
+
+function looksRandom(secret: string): boolean {
+  const start = secret.slice(0, 80);
+  const isStandIn = /example|sample|your|fake|dummy|test|redacted|placeholder|xxxx|12345|abcde/i.test(start);
+  return !isStandIn && new Set(start).size >= Math.min(start.length / 2, 20);
+}
+
+function reportIn(context: RuleContext, file: string): void {
+  reportEach(context, credentialsIn(context.library, file), ({ what, span }) => ({
+    file,
+    span,
+    message: `This looks like ${what}, and a real one`,
+  }));
+}

@@ -1,0 +1,66 @@
+import { scalarAt } from '../../../documents/yaml-tree.js';
+import { collisionsOf, comparableText } from '../../../library/collisions.js';
+import { foundUnder } from '../../../library/discovery.js';
+import { defineQuery } from '../../../library/library.js';
+import { placeOf } from '../../../library/places.js';
+import { projectOf } from '../../../library/project.js';
+import { descriptionOf, nameOf, rootOf } from '../../../library/skills.js';
+import { sameItems } from '../../../memo.js';
+import { basename, dirname } from '../../../paths.js';
+import { quote } from '../../../wording.js';
+import { defineRule } from '../../rule.js';
+import { exampleSkill } from '../examples.js';
+import { FILE_START, groupBy, shownFrom } from '../reporting.js';
+import { overlap, wordsOf } from './similarity.js';
+
+const CLAUDE = exampleSkill({ folder: '.claude/skills/pdf' });
+
+export const driftedMirror = defineRule({
+  id: 'drifted-mirror',
+  severity: 'info',
+  summary: 'Copies of one skill in several folders of a project no longer say the same.',
+  why: 'A skill that is mirrored for several hosts or plugins tends to be edited in one place only. Namesakes count as mirrors when their descriptions are alike, or when both are installed in the same project.',
+  example: {
+    bad: CLAUDE + exampleSkill({ folder: '.gemini/skills/pdf', body: 'Fill in each field, then sign.' }),
+    good: CLAUDE + exampleSkill({ folder: '.gemini/skills/pdf' }),
+  },
+  isSetWide: true,
+  skill({ library, path, report }, { folder, header, name, description }) {
+    const namesakes = inFoldersNamed(library, `${projectOf(library, folder)}\0${basename(folder)}`);
+    if (namesakes.length < 2 || collisionsOf(library, path).length > 0) return;
+    const base = placeOf(folder)?.base;
+    const isMirror = (other: string) =>
+      (base !== undefined && placeOf(dirname(other))?.base === base) ||
+      overlap(wordsOf(description), wordsOf(descriptionOf(library, other))) >= LEAST_OVERLAP;
+    const drifted = namesakes.find(
+      (other) =>
+        rootOf(library, other) !== rootOf(library, path) &&
+        !library.files.read(other).problem &&
+        nameOf(library, other) === name &&
+        isMirror(other) &&
+        comparableText(library, other) !== comparableText(library, path),
+    );
+    if (drifted === undefined) return;
+    report({
+      span: scalarAt(header?.root, 'name')?.span ?? FILE_START,
+      message: `This copy of ${quote(name)} differs from the one in ${shownFrom(library, path, dirname(drifted))}`,
+      related: [{ file: drifted, message: 'The other copy' }],
+    });
+  },
+});
+
+const LEAST_OVERLAP = 0.7;
+const MOST_COMPARED = 10;
+
+/** By the folder's name, so that checking one skill reads no other but its namesakes. */
+const skillsByFolderName = defineQuery((library, project) =>
+  groupBy(foundUnder(library, project).skills, (path) => basename(dirname(path))),
+);
+
+const inFoldersNamed = defineQuery(
+  (library, key): readonly string[] => {
+    const [project = '', name = ''] = key.split('\0');
+    return skillsByFolderName(library, project).get(name)?.slice(0, MOST_COMPARED) ?? [];
+  },
+  { equals: sameItems },
+);

@@ -1,0 +1,77 @@
+import { scalarAt } from '../../../documents/yaml-tree.js';
+import { spec } from '../../../hosts/spec.js';
+import { bundleAt, bundlesByNameIn } from '../../../library/bundles.js';
+import { type Collision, collisionsOf, comparableText } from '../../../library/collisions.js';
+import { defineQuery } from '../../../library/library.js';
+import { skillAt } from '../../../library/skills.js';
+import { count, quote } from '../../../wording.js';
+import { defineRule, type RuleContext } from '../../rule.js';
+import { exampleSkill } from '../examples.js';
+import { FILE_START, groupBy, idsOf, MOST_RELATED, shownFrom, titlesOf } from '../reporting.js';
+
+const signing = (folder: string) => exampleSkill({ folder, description: 'Signs contracts.' });
+
+export const nameCollision = defineRule({
+  id: 'name-collision',
+  severity: 'error',
+  summary: 'Two different skills, or two bundles, that are loaded together have one name.',
+  why: "Most hosts keep one and drop the other in silence, and they differ on which. The skill that a target host drops gets an error; otherwise this is a warning. Your personal skills count where the host merges them with the project's. Symlinks to one file, identical copies, and namesakes in separate plugins do not collide.",
+  example: {
+    bad: exampleSkill({ folder: 'skills/forms/pdf' }) + signing('skills/legal/pdf'),
+    good: exampleSkill({ folder: 'skills/forms/pdf' }) + signing('skills/legal/sign'),
+  },
+  isSetWide: true,
+  skill(context, { name, header }) {
+    const { library, path } = context;
+    const collisions = collisionsOf(library, path);
+    const [first] = collisions;
+    if (!first) return;
+    const rivals = [...new Set(collisions.flatMap((collision) => collision.rivals))];
+    const others = Math.max(rivals.length, first.rivalCount) - 1;
+    const outcomes = [...groupBy(collisions, (collision) => outcomeOf(context, collision))].map(([outcome, same]) =>
+      same[0].host === spec ? outcome : `on ${titlesOf(same.map(({ host }) => host))}, ${outcome}`,
+    );
+    const targets = collisions.filter(({ host }) => host !== spec);
+    // A personal skill is this user's own choice, and no fault of the project's.
+    const isDropped = targets.some(
+      ({ winner }) => winner && winner !== path && !shownFrom(library, path, winner).startsWith('~/'),
+    );
+    context.report({
+      span: scalarAt(header?.root, 'name')?.span ?? header?.opener ?? FILE_START,
+      severity: isDropped ? 'error' : 'warning',
+      message: `Skill name ${quote(name)} is also used by ${shownFrom(library, path, rivals[0] ?? path)}${others > 0 ? ` and ${count(others, 'other')}` : ''}; ${outcomes.join('; ')}`,
+      hosts: idsOf(targets.map(({ host }) => host)),
+      related: rivals
+        .slice(0, MOST_RELATED)
+        .map((file) => ({ file, span: nameSpanOf(library, file), message: `Also named ${quote(name)}` })),
+    });
+  },
+  bundle({ library, path, report }, { name, root, yaml }) {
+    const namesakes = bundlesByNameIn(library, root).get(name?.normalize() ?? '') ?? [];
+    if (name === undefined || namesakes.length < 2) return;
+    const differs = (other: string) => comparableText(library, other) !== comparableText(library, path);
+    const rivals = namesakes.slice(0, MOST_RELATED + 1).filter(differs);
+    const [rival] = rivals;
+    if (!rival) return;
+    const loses = rival === namesakes[0];
+    report({
+      span: scalarAt(yaml.root, 'name')?.span ?? FILE_START,
+      severity: loses ? 'error' : 'warning',
+      message: `Bundle name ${quote(name)} is also used by ${shownFrom(library, path, rival)}; ${loses ? 'that' : 'this'} one wins, as it is read first`,
+      related: rivals.map((file) => ({
+        file,
+        span: scalarAt(bundleAt(library, file).yaml.root, 'name')?.span,
+        message: `Also named ${quote(name)}`,
+      })),
+    });
+  },
+});
+
+const nameSpanOf = defineQuery((library, path) => scalarAt(skillAt(library, path).header?.root, 'name')?.span, {
+  equals: (a, b) => a?.start === b?.start && a?.end === b?.end,
+});
+
+function outcomeOf({ library, path }: RuleContext, { host, winner }: Collision): string {
+  if (winner === undefined) return 'each is listed, and the name alone does not tell them apart';
+  return `${winner === path ? 'this one' : shownFrom(library, path, winner)} wins, as it is loaded ${host.collision}`;
+}
