@@ -89,10 +89,14 @@ export function rootsLoadedWith(library: Library, host: Host, path: string): str
 }
 
 /** Equal for symlinks to one file and for identical copies, however their lines end. */
-export const comparableText = defineQuery(
+const comparableText = defineQuery(
   (library, path) => {
     const lines = library.files.read(path).text.trimEnd().split('\n');
     return lines.map((line) => line.trimEnd()).join('\n');
   },
   { weigh: (text) => text.length * 2 },
 );
+
+export function isCopy(library: Library, a: string, b: string): boolean {
+  return comparableText(library, a) === comparableText(library, b);
+}

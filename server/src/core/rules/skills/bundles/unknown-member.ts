@@ -1,6 +1,7 @@
 import { editFile } from '../../../changes.js';
 import type { Member } from '../../../documents/bundle.js';
 import { doubleQuoted } from '../../../documents/yaml-spelling.js';
+import { hasUnsyncedSource } from '../../../library/agents.js';
 import { bundlesByNameIn, resolveMember } from '../../../library/bundles.js';
 import { defineQuery, type Library } from '../../../library/library.js';
 import { skillsByNameIn } from '../../../library/skills.js';
@@ -21,6 +22,8 @@ export const unknownMember = defineRule({
   bundle(context, { root, members }) {
     const { library, path, text } = context;
     const unknown = members.filter((member) => !resolveMember(library, root, member));
+    // They may be in a source that was never synced, of which unsynced-source gives notice.
+    if (unknown.length === 0 || hasUnsyncedSource(library, root)) return;
     reportEach(context, unknown, (member) => {
       const meant = intendedMember(library, root, member);
       // Only the first word of a plain value may not start with "@".

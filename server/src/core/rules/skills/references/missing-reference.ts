@@ -13,7 +13,7 @@ import {
   referencesWhere,
 } from '../../../library/references.js';
 import { folderHolding } from '../../../library/targets.js';
-import { ancestors, child, dirname, isInside, relative } from '../../../paths.js';
+import { ancestors, dirname, isInside, relative } from '../../../paths.js';
 import { textOf } from '../../../text.js';
 import { quote } from '../../../wording.js';
 import { defineRule, type Fix, type Report, type RuleContext, unsafeFix } from '../../rule.js';

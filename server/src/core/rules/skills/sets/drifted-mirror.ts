@@ -1,5 +1,5 @@
 import { scalarAt } from '../../../documents/yaml-tree.js';
-import { collisionsOf, comparableText } from '../../../library/collisions.js';
+import { collisionsOf, isCopy } from '../../../library/collisions.js';
 import { foundUnder } from '../../../library/discovery.js';
 import { defineQuery } from '../../../library/library.js';
 import { placeOf } from '../../../library/places.js';
@@ -38,7 +38,7 @@ export const driftedMirror = defineRule({
         !library.files.read(other).problem &&
         nameOf(library, other) === name &&
         isMirror(other) &&
-        comparableText(library, other) !== comparableText(library, path),
+        !isCopy(library, other, path),
     );
     if (drifted === undefined) return;
     report({

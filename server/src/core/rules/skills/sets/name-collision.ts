@@ -1,7 +1,7 @@
 import { scalarAt } from '../../../documents/yaml-tree.js';
 import { spec } from '../../../hosts/spec.js';
 import { bundleAt, bundlesByNameIn } from '../../../library/bundles.js';
-import { type Collision, collisionsOf, comparableText } from '../../../library/collisions.js';
+import { type Collision, collisionsOf, isCopy } from '../../../library/collisions.js';
 import { defineQuery } from '../../../library/library.js';
 import { skillAt } from '../../../library/skills.js';
 import { count, quote } from '../../../wording.js';
@@ -49,7 +49,7 @@ export const nameCollision = defineRule({
   bundle({ library, path, report }, { name, root, yaml }) {
     const namesakes = bundlesByNameIn(library, root).get(name?.normalize() ?? '') ?? [];
     if (name === undefined || namesakes.length < 2) return;
-    const differs = (other: string) => comparableText(library, other) !== comparableText(library, path);
+    const differs = (other: string) => !isCopy(library, other, path);
     const rivals = namesakes.slice(0, MOST_RELATED + 1).filter(differs);
     const [rival] = rivals;
     if (!rival) return;
