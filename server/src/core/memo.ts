@@ -79,6 +79,7 @@ export class Memo {
     };
     while (pending.length > 0 || firewalls.size > 0) {
       for (let cell = pending.pop(); cell; cell = pending.pop()) {
+        if (firewalls.has(cell)) continue;
         if (cell.query.equals && cell.state === 'fresh' && cell.readers?.size) firewalls.add(cell);
         else if (cell.state !== 'stale') {
           forget(cell);
