@@ -23,14 +23,14 @@ export function fixUntilStable(request: CheckRequest): CheckResult {
   }
 }
 
-/** Never a synced copy, never through a symlink out of the project, and one file under only one of its names. */
+/** Never through a symlink out of the project, and one file under only one of its names. */
 function writeGuard(library: Library): (file: string) => boolean {
-  const { files, machine } = library;
+  const { files } = library;
   const names = new Map<string, string>();
   return (file) => {
     const real = files.realPath(file);
     if (!names.has(real)) names.set(real, file);
     const isInProject = isInside(files.realPath(projectOf(library, dirname(file))), real);
-    return isInProject && !isInside(machine.cache, file) && names.get(real) === file;
+    return isInProject && names.get(real) === file;
   };
 }

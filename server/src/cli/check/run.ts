@@ -6,6 +6,7 @@ import { containerOf, embeddedSetsIn } from '../../core/library/embedded.js';
 import type { Library } from '../../core/library/library.js';
 import { projectOf } from '../../core/library/project.js';
 import { select } from '../../core/library/selection.js';
+import { syncedFoldersUnder } from '../../core/library/sources.js';
 import { ancestors, child, dirname, isInside } from '../../core/paths.js';
 import { checkFile, inFileOrder } from '../../core/rules/check.js';
 import { rules } from '../../core/rules/index.js';
@@ -36,7 +37,8 @@ export function runCheck(request: CheckRequest): CheckResult {
   const { paths, hosts } = request.agent === undefined ? request : narrowToAgent(request);
   const library = openLibrary(hosts);
   const named = new Set(paths.length > 0 ? paths : [currentFolder]);
-  const covers = (file: string) => [...ancestors(file)].some((above) => named.has(above));
+  const covered = new Set([...named].flatMap((path) => [path, ...syncedFoldersUnder(library, path)]));
+  const covers = (file: string) => [...ancestors(file)].some((above) => covered.has(above));
   const subjects = [...new Set([...named].flatMap((path) => subjectsAt(library, path)))];
   const configs = [...named].map((path) =>
     child(projectOf(library, library.files.list(path) ? path : dirname(path)), CONFIG_NAME),
@@ -49,7 +51,7 @@ export function runCheck(request: CheckRequest): CheckResult {
     const kind = kindOf(library, path);
     if (kind === 'skill') skills++;
     else if (kind === 'bundle') bundles++;
-    else for (const set of embeddedSetsIn(library, path)) skills += set.skills.length;
+    else if (kind === 'yaml') for (const set of embeddedSetsIn(library, path)) skills += set.skills.length;
     for (const finding of checkFile(library, path)) if (covers(finding.file)) findings.push(finding);
   }
   const secrets = findings.filter((finding) => rules.find(({ id }) => id === finding.rule)?.marksSecrets);

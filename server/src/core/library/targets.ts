@@ -1,12 +1,16 @@
 // Which hosts a skill is meant for, and what each host makes of it.
+
+import type { Config } from '../documents/config.js';
 import type { Host, HostContext } from '../hosts/host.js';
 import { findHost, hosts, optionsFor } from '../hosts/index.js';
 import { type Judgement, judge } from '../hosts/verdict.js';
 import { sameItems } from '../memo.js';
 import { ancestors, child, dirname } from '../paths.js';
+import { governingProject } from './agents.js';
 import { foundUnder } from './discovery.js';
 import { embeddingOf } from './embedded.js';
 import { defineQuery, type Library } from './library.js';
+import { agentsLoading } from './merging.js';
 import { INSTALL_FOLDERS, placeOf } from './places.js';
 import { configOf, projectOf } from './project.js';
 import { originalOf, skillAt, skillFileAt } from './skills.js';
@@ -15,18 +19,27 @@ import { originalOf, skillAt, skillFileAt } from './skills.js';
 export const targetHostsOf = defineQuery(
   (library, path): readonly Host[] => {
     const embeddedFor = embeddingOf(library, path)?.set.host;
-    const named = embeddedFor ? [embeddedFor] : (library.hosts ?? configOf(library, dirname(path)).hosts);
-    if (named.length > 0) return [...new Set(named)].flatMap((id) => findHost(id) ?? []);
-    const places = [path, ...linksTo(library, path)].map((at) => placeOf(dirname(at))?.name ?? '');
-    return hosts.filter(
-      ({ discovery }) =>
-        discovery.impliedBy.some((folder) => places.includes(folder)) ||
-        (discovery.pluginMarker !== undefined &&
-          folderHolding(library, dirname(path), discovery.pluginMarker) !== undefined),
-    );
+    const only = embeddedFor ? [embeddedFor] : library.hosts;
+    const named = (only ?? governingConfig(library, dirname(path)).hosts).flatMap((id) => findHost(id) ?? []);
+    const ofAgents = only ? [] : agentsLoading(library, path).flatMap(({ host }) => host ?? []);
+    return [...new Set([...(named.length > 0 ? named : impliedHosts(library, path)), ...ofAgents])];
   },
   { equals: sameItems },
 );
+
+function impliedHosts(library: Library, path: string): Host[] {
+  const places = [path, ...linksTo(library, path)].map((at) => placeOf(dirname(at))?.name ?? '');
+  return hosts.filter(
+    ({ discovery: { impliedBy, pluginMarker } }) =>
+      impliedBy.some((folder) => places.includes(folder)) ||
+      (pluginMarker !== undefined && folderHolding(library, dirname(path), pluginMarker) !== undefined),
+  );
+}
+
+/** For a synced skill, the configuration of the project that names its source. */
+export function governingConfig(library: Library, folder: string): Config {
+  return configOf(library, governingProject(library, folder));
+}
 
 /** The nearest folder of the project, at or above `folder`, that holds an entry called `name`. */
 export function folderHolding(library: Library, folder: string, name: string): string | undefined {
@@ -66,11 +79,21 @@ export function hostContextAt(
   options?: Record<string, unknown>,
 ): HostContext {
   const set = embeddingOf(library, folder)?.set;
-  const configured = configOf(library, folder).hostOptions.get(host.id);
+  const configured = governingConfig(library, folder).hostOptions.get(host.id);
   return {
     files: library.files,
     options: optionsFor(host, configured, set?.host === host.id ? set.options : undefined, options),
   };
+}
+
+/** With the options of the first agent that loads the skill on this host. */
+export function skillContext(library: Library, host: Host, path: string): HostContext {
+  return hostContextAt(
+    library,
+    host,
+    dirname(path),
+    agentsLoading(library, path).find((agent) => agent.host === host)?.options,
+  );
 }
 
 /** What the host would make of the skill if it were installed there. */
@@ -78,7 +101,7 @@ export function judgeSkill(
   library: Library,
   host: Host,
   path: string,
-  context = hostContextAt(library, host, dirname(path)),
+  context = skillContext(library, host, path),
 ): Judgement {
   return judge(host, skillFileAt(library, path), skillAt(library, path).header, context);
 }

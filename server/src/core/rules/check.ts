@@ -4,8 +4,9 @@ import { bundleAt } from '../library/bundles.js';
 import { skillAround } from '../library/discovery.js';
 import { defineQuery, type Library } from '../library/library.js';
 import { locationOf } from '../library/locations.js';
-import { configOf } from '../library/project.js';
 import { skillAt } from '../library/skills.js';
+import { isReadOnly } from '../library/sources.js';
+import { governingConfig } from '../library/targets.js';
 import { byCodeUnit, dirname } from '../paths.js';
 import { detach } from '../text.js';
 import { rules } from './index.js';
@@ -34,7 +35,7 @@ export function inFileOrder(a: Finding, b: Finding): number {
 export function runRules(library: Library, path: string, chosen: readonly Rule[]): readonly Finding[] {
   const kind = kindOf(library, path);
   if (!kind) return NONE;
-  const levels = configOf(library, dirname(path)).rules;
+  const levels = governingConfig(library, dirname(path)).rules;
   const findings: Finding[] = [];
   let running = { id: '', level: undefined as Severity | undefined, severity: 'error' as Severity };
   let text: string | undefined;
@@ -99,6 +100,6 @@ function toFinding(library: Library, path: string, rule: string, severity: Sever
     hosts: report.hosts ?? NONE,
     related:
       report.related?.map(({ file, span, message }) => ({ ...locationOf(library, file, span), message })) ?? NONE,
-    fixes: report.fixes ?? NONE,
+    fixes: report.fixes && !isReadOnly(library, path) ? report.fixes : NONE,
   };
 }

@@ -2,10 +2,12 @@
 import { CONFIG_NAME } from '../documents/config.js';
 import { bundleRootOf } from '../library/bundles.js';
 import { foundUnder, resourcesOf, skillAround } from '../library/discovery.js';
+import { embeddedSetsIn, embeddedSkillPaths } from '../library/embedded.js';
 import { defineQuery, type Library } from '../library/library.js';
 import { isInstallFolder } from '../library/places.js';
 import { isMarkdown } from '../library/references.js';
 import { isSkillFile, originalOf } from '../library/skills.js';
+import { syncedFoldersUnder } from '../library/sources.js';
 import { sameItems } from '../memo.js';
 import { basename, child, dirname, relative } from '../paths.js';
 
@@ -38,7 +40,16 @@ export const subjectsOfSkill = defineQuery(
   { equals: sameItems },
 );
 
+/** With the skills that the projects there define inline or have synced. A flow's skills are checked in the flow. */
 export function subjectsUnder(library: Library, folder: string): string[] {
   const { skills, others } = foundUnder(library, folder);
-  return [...new Set([...skills.flatMap((skill) => subjectsOfSkill(library, skill)), ...others])];
+  const configs = others.filter((path) => basename(path) === CONFIG_NAME);
+  const inline = configs.flatMap((config) =>
+    embeddedSetsIn(library, config).flatMap((set) => embeddedSkillPaths(config, set)),
+  );
+  const synced =
+    configs.length > 0 ? syncedFoldersUnder(library, folder).map((cache) => foundUnder(library, cache)) : [];
+  const all = [...skills, ...inline, ...synced.flatMap((found) => found.skills)];
+  const bundles = synced.flatMap((found) => found.others).filter((path) => kindOf(library, path) === 'bundle');
+  return [...new Set([...all.flatMap((skill) => subjectsOfSkill(library, skill)), ...others, ...bundles])];
 }

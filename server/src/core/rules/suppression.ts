@@ -5,6 +5,7 @@ import { regionAt } from '../documents/markdown.js';
 import { defineQuery, type Library } from '../library/library.js';
 import { linesOf } from '../library/locations.js';
 import { isMarkdown, markdownAt } from '../library/references.js';
+import { isReadOnly } from '../library/sources.js';
 import { lineEndOf, type Span } from '../text.js';
 import { type Finding, type Fix, unsafeFix } from './rule.js';
 
@@ -74,7 +75,7 @@ function isYamlAt(path: string, text: string, offset: number): boolean {
 /** Offered beside a finding's own fixes. `checkedFile` is the file whose check made the finding. */
 export function suppressionFixes(library: Library, finding: Finding, checkedFile: string): Fix[] {
   const { text, problem } = library.files.read(checkedFile);
-  if (problem || /\.json$/i.test(checkedFile)) return [];
+  if (problem || /\.json$/i.test(checkedFile) || isReadOnly(library, checkedFile)) return [];
   const lineEnd = lineEndOf(text);
   const header = isMarkdown(checkedFile) ? findHeader(text) : undefined;
   const comment = (scope: string, offset: number) => {

@@ -57,7 +57,8 @@ export function showVerdict(library: Library, path: string, { verdict, reasons }
 export function compatibility(library: Library, set: SkillSet, hosts: readonly Host[]): Compatibility {
   const skills = set.selected.map((path) => {
     const verdicts = hosts.map((host) => {
-      const context = hostContextAt(library, host, dirname(path), host.id === set.host.id ? set.options : undefined);
+      const context =
+        host.id === set.host.id && set.options ? hostContextAt(library, host, dirname(path), set.options) : undefined;
       return [host.id, showVerdict(library, path, judgeSkill(library, host, path, context))];
     });
     const targetHosts = targetHostsOf(library, path).map(({ id }) => id);

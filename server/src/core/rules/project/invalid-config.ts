@@ -49,7 +49,7 @@ export const invalidConfig = defineRule({
       );
     for (const { key } of entriesAt(root, 'rules')) reportUnknown(context, key, 'rule', context.ruleIds);
     for (const { key, value } of entriesAt(root, 'options')) checkOptions(context, key.text, value);
-    for (const agent of agents) checkOptions(context, scalarAt(agent, 'host')?.text, nodeAt(agent, 'options'));
+    for (const agent of agents) checkTeam(context, scalarAt(agent, 'host')?.text, agent);
   },
 });
 
@@ -67,6 +67,12 @@ function reportUnknown(
     message: `There is no ${what} ${quote(node.text)}${meant ? `; the nearest is "${meant}"` : others}`,
     fixes: meant ? [unsafeFix(`Change to "${meant}"`, editFile(context.path, replaceScalar(node, meant)))] : [],
   });
+}
+
+function checkTeam(context: RuleContext, hostId: string | undefined, agent: YamlNode): void {
+  checkOptions(context, hostId, nodeAt(agent, 'options'));
+  for (const { value } of [...entriesAt(agent, 'members'), ...entriesAt(agent, 'tasks')])
+    checkTeam(context, hostId, value);
 }
 
 function checkOptions(context: RuleContext, hostId: string | undefined, options: YamlNode | undefined): void {
