@@ -2,6 +2,8 @@
 
 export function dirname(path: string): string {
   const slash = path.lastIndexOf('/');
+  // A network share is a top of its own.
+  if (path[1] === '/' && slash === path.indexOf('/', 2)) return path;
   const isUnderTop = slash === 0 || (slash === 2 && path[1] === ':');
   return path.slice(0, isUnderTop ? slash + 1 : Math.max(slash, 0));
 }
@@ -17,8 +19,8 @@ export function child(folder: string, name: string): string {
 
 /** Resolves `.` and `..` in `relativePath` against `folder`. An absolute path stands for itself. */
 export function resolve(folder: string, relativePath: string): string {
-  const top = /^(?:[a-z]:)?\//i.exec(relativePath)?.[0];
-  let path = top?.toLowerCase() ?? folder;
+  const top = /^(?:\/\/[^/]+\/[^/]+|(?:[a-z]:)?\/)/i.exec(relativePath)?.[0];
+  let path = top?.replace(/^.:/, (drive) => drive.toLowerCase()) ?? folder;
   for (const name of relativePath.slice(top?.length).split('/')) {
     if (name === '..') path = dirname(path);
     else if (name !== '' && name !== '.') path = child(path, name);
