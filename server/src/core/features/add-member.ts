@@ -6,6 +6,7 @@ import { isUserError, UserError } from '../errors.js';
 import { type Bundle, bundleAt, bundleRootOf, expandBundles, resolveMember } from '../library/bundles.js';
 import type { Library } from '../library/library.js';
 import { nameOf } from '../library/skills.js';
+import { isReadOnly } from '../library/sources.js';
 import { lineEndOf, type TextEdit } from '../text.js';
 import { quote } from '../wording.js';
 import { shownPath } from './names.js';
@@ -21,6 +22,7 @@ export function addMember(library: Library, bundlePath: string, memberPath: stri
   const refusal = (reason: string) =>
     new UserError(`${quote(selector)} cannot be added to ${shownPath(library, bundlePath)}: ${reason}.`);
 
+  if (isReadOnly(library, bundlePath)) throw refusal('that bundle is a copy from a source');
   const resolved = resolveMember(library, bundle.root, { name, isBundle });
   if (resolved === undefined) throw refusal(`that bundle finds its members in ${shownPath(library, bundle.root)}`);
   if (files.realPath(resolved) !== files.realPath(memberPath)) {

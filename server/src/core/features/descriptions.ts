@@ -3,12 +3,14 @@ import type { YamlPath } from '../documents/yaml-tree.js';
 import type { Host, Placeholder } from '../hosts/host.js';
 import { hosts } from '../hosts/index.js';
 import { spec } from '../hosts/spec.js';
+import { governingProject } from '../library/agents.js';
 import { bundleAt } from '../library/bundles.js';
 import type { Library } from '../library/library.js';
 import { locationOf } from '../library/locations.js';
 import { descriptionOf, nameOf } from '../library/skills.js';
+import { isReadOnly, sourcesOf } from '../library/sources.js';
 import { targetHostsOf } from '../library/targets.js';
-import { isInside } from '../paths.js';
+import { dirname, isInside } from '../paths.js';
 import type { JsonSchema } from '../schemas/schema.js';
 import { formatNumber, joinWords } from '../wording.js';
 import type { Form } from './forms.js';
@@ -91,6 +93,9 @@ export function describeBundle(library: Library, path: string): string {
 
 function originOf(library: Library, path: string): string {
   const { file } = locationOf(library, path);
+  const sources = [...sourcesOf(library, governingProject(library, dirname(file))).values()];
+  const source = sources.find(({ folders }) => folders.some((folder) => isInside(folder, path)));
+  if (source && isReadOnly(library, path)) return `From the source ${asCode(source.name)}`;
   const isOpened = library.openedFolders.some((folder) => isInside(folder, file));
   return `From ${asCode(isOpened ? shownPath(library, file) : file)}`;
 }

@@ -1,12 +1,12 @@
 // A form is the part of a file that follows a schema: a skill's header, or a whole bundle, configuration or case file.
 import { parseYaml } from '../documents/yaml.js';
-import type { YamlNode, YamlPath } from '../documents/yaml-tree.js';
-import { bundleAt, memberRootsOf } from '../library/bundles.js';
+import type { YamlNode } from '../documents/yaml-tree.js';
+import { bundleAt } from '../library/bundles.js';
 import { skillAround } from '../library/discovery.js';
 import { defineQuery, type Library } from '../library/library.js';
 import { configOf } from '../library/project.js';
 import { isMarkdown } from '../library/references.js';
-import { isSkillFile, rootOf, skillAt } from '../library/skills.js';
+import { isSkillFile, skillAt } from '../library/skills.js';
 import { dirname } from '../paths.js';
 import { kindOf } from '../rules/subjects.js';
 import type { Span } from '../text.js';
@@ -45,12 +45,6 @@ export function formAt(library: Library, path: string): Form | undefined {
 export function skillOfPage(library: Library, path: string): string | undefined {
   if (isSkillFile(library, path)) return path;
   return isMarkdown(path) ? skillAround(library, dirname(path)) : undefined;
-}
-
-/** The roots in which a name at `at` is looked up, in order. */
-export function scopeAt(library: Library, form: Form, _at: YamlPath): readonly string[] {
-  if (form.schema === 'bundle') return memberRootsOf(library, bundleAt(library, form.path).root);
-  return form.skill ? memberRootsOf(library, rootOf(library, form.skill)) : [];
 }
 
 /** What the relative paths in a form start from. */

@@ -57,7 +57,7 @@ function placeholderHover(library: Library, path: string, offset: number): Hover
     const from = Math.max(0, offset - placeholder.text.length);
     const index = text.slice(from, offset + placeholder.text.length).indexOf(placeholder.text);
     const span = { start: from + index, end: from + index + placeholder.text.length };
-    if (index >= 0) return { span, markdown: describePlaceholder(placeholder) };
+    if (index >= 0 && !/\w/.test(text.charAt(span.end))) return { span, markdown: describePlaceholder(placeholder) };
   }
   return undefined;
 }

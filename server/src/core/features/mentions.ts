@@ -1,15 +1,24 @@
 // The places in a file that name something. Hover, definition, references and rename all start from these.
 import { membersOf } from '../documents/bundle.js';
 import type { Heading } from '../documents/markdown.js';
-import { entriesAt, entryOf, scalarAt, type YamlNode, type YamlPath, type YamlScalar } from '../documents/yaml-tree.js';
-import { bundlesByNameIn } from '../library/bundles.js';
+import {
+  entriesAt,
+  entryOf,
+  locate,
+  scalarAt,
+  type YamlNode,
+  type YamlPath,
+  type YamlScalar,
+} from '../documents/yaml-tree.js';
+import { embeddedSetsIn, embeddedSkillPaths } from '../library/embedded.js';
 import type { Library } from '../library/library.js';
 import { findOnDisk, isMarkdown, markdownAt, type Reference, referencesIn } from '../library/references.js';
-import { nameOf, skillsNamed } from '../library/skills.js';
+import { nameOf } from '../library/skills.js';
 import type { JsonSchema } from '../schemas/schema.js';
 import { type Span, textOf, touches } from '../text.js';
-import { baseOf, type Form, formAt, scopeAt, skillOfPage } from './forms.js';
+import { baseOf, type Form, formAt, skillOfPage } from './forms.js';
 import { schemaAt } from './schemas.js';
+import { type Scope, scopeAt } from './scopes.js';
 
 /** `file` is any file or folder. A `source` is one of skillglass.yaml, and a heading's `name` is its slug. */
 export type Subject =
@@ -23,8 +32,8 @@ export interface Mention {
   readonly isDeclaration?: boolean;
   /** The YAML value that it is, or is a word of. */
   readonly scalar?: YamlScalar;
-  /** For a name: the roots in which it was looked up. */
-  readonly scope?: readonly string[];
+  /** For a name: where it was looked up. */
+  readonly scope?: Scope;
   /** For a path in a YAML value: what it starts from. */
   readonly base?: string;
   /** For a path in Markdown. */
@@ -82,6 +91,12 @@ function formMentions(library: Library, form: Form): Mention[] {
   for (const { key } of schema === 'config' ? entriesAt(root, 'sources') : []) {
     declare(key, { kind: 'source', path, name: key.text });
   }
+  for (const set of schema === 'config' ? embeddedSetsIn(library, path) : []) {
+    for (const [index, skill] of embeddedSkillPaths(path, set).entries()) {
+      const written = root && locate(root, set.skills[index]?.span.start ?? 0).node;
+      if (written?.kind === 'scalar') declare(written, { kind: 'skill', path: skill });
+    }
+  }
   // The depth is the schema's, and the parser limits it besides.
   const visit = (node: YamlNode, at: YamlPath) => {
     const described = node.isAlias ? undefined : schemaAt(schema, root, at);
@@ -103,7 +118,9 @@ function valueMentions(library: Library, form: Form, scalar: YamlScalar, at: Yam
     return [{ span, subject: { kind: 'source', path: form.path, name: scalar.text }, scalar }];
   }
   const isPathSelector = form.schema === 'config' && values === 'selectors' && scalar.text.includes('/');
-  if (schema['x-path'] || values === 'sources' || isPathSelector)
+  // A pattern with no slash in it matches at any depth, wherever the file goes.
+  const isExclusion = form.schema === 'config' && at[0] === 'exclude' && /\/./.test(scalar.text);
+  if (schema['x-path'] || values === 'sources' || isPathSelector || isExclusion)
     return pathMention(library, text, scalar, baseOf(form));
   if (form.schema === 'openai' && form.skill) return promptMentions(library, text, scalar, form.skill);
   if (values !== 'skills' && values !== 'selectors') return [];
@@ -114,27 +131,12 @@ function valueMentions(library: Library, form: Form, scalar: YamlScalar, at: Yam
   return members.flatMap((member): Mention[] => {
     // In its own files a skill's name means that skill, even where a namesake shadows it.
     const isOwn = form.skill !== undefined && !member.isBundle && nameOf(library, form.skill) === member.name;
-    const path = isOwn ? form.skill : lookUp(library, scope, member.name, member.isBundle);
+    const path = isOwn ? form.skill : scope.find((member.isBundle ? '@' : '') + member.name);
     if (path === undefined || (member.isBundle && values === 'skills')) return [];
     const start = member.span.start + Number(text[member.span.start] === '@');
     const subject = { kind: member.isBundle ? 'bundle' : 'skill', path } as const;
     return [{ span: { start, end: member.span.end }, subject, scalar, scope }];
   });
-}
-
-export function lookUp(
-  library: Library,
-  scope: readonly string[],
-  name: string,
-  isBundle: boolean,
-): string | undefined {
-  for (const root of scope) {
-    const [path] = isBundle
-      ? (bundlesByNameIn(library, root).get(name.normalize()) ?? [])
-      : skillsNamed(library, root, name);
-    if (path) return path;
-  }
-  return undefined;
 }
 
 /** Of a pattern such as `!skills/pdf/**`, the part that names a real file or folder. */

@@ -3,6 +3,7 @@ import { entryOf } from '../documents/yaml-tree.js';
 import { bundleAt, bundlesIn } from '../library/bundles.js';
 import type { Library } from '../library/library.js';
 import { isSkillFile, rootOf, skillAt } from '../library/skills.js';
+import { isReadOnly } from '../library/sources.js';
 import { dirname, relative } from '../paths.js';
 import { type Span, textOf, touches } from '../text.js';
 import { joinWords, quote } from '../wording.js';
@@ -24,7 +25,7 @@ const MOST_BUNDLES = 10;
 /** On a heading of a skill file, its section can move; on the skill's name, it can join a bundle. */
 export function refactoringsAt(library: Library, path: string, { start }: Span): Refactoring[] {
   const { text, problem } = library.files.read(path);
-  if (problem || !isSkillFile(library, path)) return [];
+  if (problem || !isSkillFile(library, path) || isReadOnly(library, path)) return [];
   const name = entryOf(skillAt(library, path).header?.root, 'name');
   if (name && touches({ start: name.key.span.start, end: name.value.span.end }, start)) {
     return additionsOf(library, bundlesIn(library, rootOf(library, path)).slice(0, MOST_BUNDLES), path).map(
@@ -38,9 +39,10 @@ export function refactoringsAt(library: Library, path: string, { start }: Span):
   const section = sectionsOf(library, path).find(({ heading }) => touches(heading.span, start));
   const extraction = section && extractSection(library, path, section);
   if (!section || !extraction) return [];
-  const lost = placeholdersFor(library, path).flatMap((known) =>
-    textOf(text, section.span).includes(known.text) ? known.text : [],
-  );
+  const lost = placeholdersFor(library, path)
+    .map((known) => known.text)
+    // `$0` is more often a price or a shell's own.
+    .filter((placeholder) => /[a-z]/i.test(placeholder) && textOf(text, section.span).includes(placeholder));
   const caution = lost.length > 0 ? `, where no host fills in ${joinWords(lost, 'or')}` : '';
   const title = `Move section to ${relative(dirname(path), extraction.file)}${caution}`;
   return [{ kind: 'refactor.extract', title, changes: extraction.changes }];

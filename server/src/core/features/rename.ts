@@ -1,4 +1,5 @@
 import type { Change } from '../changes.js';
+import { CONFIG_NAME } from '../documents/config.js';
 import { findHeader } from '../documents/header.js';
 import { parseMarkdown } from '../documents/markdown.js';
 import { entryOf, nodeAt } from '../documents/yaml-tree.js';
@@ -11,13 +12,14 @@ import type { Library } from '../library/library.js';
 import { projectOf } from '../library/project.js';
 import { markdownAt } from '../library/references.js';
 import { isSkillFile, nameOf, originalOf, rootOf } from '../library/skills.js';
+import { isReadOnly } from '../library/sources.js';
 import { linksTo } from '../library/targets.js';
 import { basename, child, dirname, isInside, relative, resolve } from '../paths.js';
 import { applyEdits, type Span, textOf } from '../text.js';
 import { quote } from '../wording.js';
 import { byFile, type FileEdit, replaceMention } from './edits.js';
 import { formAt } from './forms.js';
-import { headingNamed, lookUp, type Mention, mentionAt, type Subject } from './mentions.js';
+import { headingNamed, type Mention, mentionAt, type Subject } from './mentions.js';
 import { type Move, repairPaths } from './moves.js';
 import {
   nameTaken,
@@ -94,26 +96,26 @@ function baseOf({ reference, base, subject }: Mention): string {
 }
 
 function requireEditable(library: Library, from: string, { path, kind }: Subject): void {
-  const { machine, openedFolders, files } = library;
+  const { openedFolders, files } = library;
   const tops = [...openedFolders, projectOf(library, dirname(from))];
-  const isOpened = openedFolders.some((folder) => isInside(folder, path));
-  const isOurs = [machine.cache, machine.templates].some((folder) => isInside(folder, path)) && !isOpened;
-  if (isOurs || !tops.some((top) => isInside(top, path))) {
+  const file = embeddingOf(library, path)?.file ?? path;
+  if (isReadOnly(library, file) || !tops.some((top) => isInside(top, path))) {
     throw new UserError(`This ${kind} comes from outside the project; rename it where it is kept.`);
   }
-  const embedding = embeddingOf(library, path);
-  if (embedding)
-    throw new UserError(`This ${kind} is written inside ${basename(embedding.file)}; change its name there.`);
+  if (file !== path && basename(file) !== CONFIG_NAME) {
+    throw new UserError(`This ${kind} is written inside ${basename(file)}; change its name there.`);
+  }
   if (kind !== 'file' && files.read(path).problem)
     throw new UserError(`${shownPath(library, path)} cannot be read as UTF-8 text.`);
 }
 
 function renameSkill(library: Library, path: string, name: string): Change[] {
+  if (nameOf(library, path) === name && basename(dirname(path)) === name) return [];
   const edits = skillNameEdits(library, path, name);
   const from = dirname(path);
   // A skill that is the whole repository may differ from its clone's folder, which is not ours to move.
   const isTop = projectOf(library, from) === from || library.openedFolders.includes(from);
-  if (isTop || basename(from) === name) return byFile(edits);
+  if (isTop || basename(from) === name || embeddingOf(library, path)) return byFile(edits);
   const link = linksTo(library, path)
     .flatMap((linked) => [linked, dirname(linked)])
     .find((linked) => entryAt(library.files, linked)?.isLink);
@@ -158,7 +160,7 @@ function nameEdits(library: Library, subject: Subject, name: string): FileEdit[]
     const { text } = library.files.read(use.file);
     if (use.subject.kind !== subject.kind || textOf(text, use.span) === name) return [];
     // Where several roots are searched, the new name could come to mean another skill, or hide one.
-    const holder = lookUp(library, use.scope ?? [], name, subject.kind === 'bundle');
+    const holder = use.scope?.find(subject.kind === 'bundle' ? `@${name}` : name);
     if (holder) throw nameTaken(library, name, holder);
     return { file: use.file, ...replaceMention(text, use, name) };
   });

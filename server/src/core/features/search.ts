@@ -6,6 +6,7 @@ import { isLeftOut } from '../library/ignoring.js';
 import type { Library } from '../library/library.js';
 import { projectOf } from '../library/project.js';
 import { isMarkdown } from '../library/references.js';
+import { isReadOnly } from '../library/sources.js';
 import { child, dirname, isInside, resolve } from '../paths.js';
 import { subjectsUnder } from '../rules/subjects.js';
 import { type Mention, mentionsIn, pathMention } from './mentions.js';
@@ -33,7 +34,8 @@ export function search(library: Library, { paths, names, isWide }: Search): Use[
   );
   const candidates = candidatesAround(library, paths, isWide).filter((file) => {
     const { text, problem } = files.read(file);
-    return !problem && (paths.some((path) => isInside(path, file)) || needles.some((needle) => text.includes(needle)));
+    const mayMatter = paths.some((path) => isInside(path, file)) || needles.some((needle) => text.includes(needle));
+    return !problem && mayMatter && !isReadOnly(library, file);
   });
   // A file that symlinks show in several places must be edited once, under its own path if that is among them.
   const byRealPath = new Map<string, string>();

@@ -16,6 +16,7 @@ import { countCodePoints } from '../text.js';
 import { formatNumber, joinWords, quote } from '../wording.js';
 import { requireAbsent, requireFreeBundleName, requireFreeSkillName, shownPath } from './names.js';
 import { skillSchema } from './schemas.js';
+import { memberOf } from './scopes.js';
 
 export const BLANK = 'blank';
 
@@ -135,8 +136,8 @@ export function newBundle(library: Library, { root, name, members, description }
   const file = `${root}/bundles/${name}.yaml`;
   requireAbsent(library, file);
   for (const member of members) {
-    const isBundle = member.startsWith('@');
-    if (!resolveMember(library, root, { name: member.slice(Number(isBundle)), isBundle })) {
+    const { isBundle } = memberOf(member);
+    if (!resolveMember(library, root, memberOf(member))) {
       throw new UserError(
         `There is no ${isBundle ? 'bundle' : 'skill'} ${quote(member)} in ${shownPath(library, root)}.`,
       );

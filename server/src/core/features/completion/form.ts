@@ -2,17 +2,17 @@
 import { doubleQuoted, spell } from '../../documents/yaml-spelling.js';
 import { entriesAt, itemsAt, nodeAt, scalarAt, type YamlPath } from '../../documents/yaml-tree.js';
 import { spec } from '../../hosts/spec.js';
-import { bundleAt, bundlesByNameIn } from '../../library/bundles.js';
+import { bundleAt } from '../../library/bundles.js';
 import type { Library } from '../../library/library.js';
-import { nameOf, skillsByNameIn } from '../../library/skills.js';
+import { nameOf } from '../../library/skills.js';
 import { targetHostsOf } from '../../library/targets.js';
 import { basename, dirname } from '../../paths.js';
 import type { JsonSchema } from '../../schemas/schema.js';
 import { lineEndOf } from '../../text.js';
 import { describeBundle, describeKey, describeSkill, hostsReading, titlesOf } from '../descriptions.js';
-import { baseOf, type Form, scopeAt } from '../forms.js';
-import { lookUp } from '../mentions.js';
+import { baseOf, type Form } from '../forms.js';
 import { allows, isList, productValues, schemaAt } from '../schemas.js';
+import { scopeAt } from '../scopes.js';
 import { entrySuggestions } from './paths.js';
 import { type Slot, slotAt } from './slot.js';
 import { narrow, type Suggestion } from './suggestion.js';
@@ -109,7 +109,9 @@ function siblingsOf({ root, at, role }: Slot): string[] {
 }
 
 function fixedChoices(form: Form, { at, root }: Slot, schema: JsonSchema): Choice[] {
-  const values = [...(schema.enum ?? []), ...(schema.examples ?? [])].filter((value) => typeof value !== 'object');
+  const values = [...(schema.enum ?? []), ...(schema['x-path'] ? [] : (schema.examples ?? []))].filter(
+    (value) => typeof value !== 'object',
+  );
   if (allows(schema, 'boolean') && !allows(schema, 'string')) values.push(true, false);
   if (at.length === 1 && at[0] === 'name') {
     const isManifest = form.schema === 'skill' || /^bundle\./i.test(basename(form.path));
@@ -141,15 +143,13 @@ function nameChoices(
     form.schema === 'bundle' ? `@${bundleAt(library, form.path).name}` : form.skill && nameOf(library, form.skill);
   function* names() {
     if (own && isJson(form)) yield own;
-    for (const root of scope) {
-      if (source === 'selectors')
-        for (const name of bundlesByNameIn(library, root).keys()) if (`@${name}` !== own) yield `@${name}`;
-      for (const name of skillsByNameIn(library, root).keys()) if (name !== own && !used.has(name)) yield name;
+    for (const name of scope.selectors()) {
+      if (name !== own && !used.has(name) && (source === 'selectors' || !name.startsWith('@'))) yield name;
     }
   }
   return [...new Set(narrow(names(), slot.typed))].map((value) => {
     const isBundle = value.startsWith('@');
-    const path = lookUp(library, scope, value.slice(Number(isBundle)), isBundle);
+    const path = scope.find(value);
     const documentation = path && (isBundle ? describeBundle : describeSkill)(library, path);
     return { value, kind: isBundle ? 'bundle' : 'skill', documentation };
   });
