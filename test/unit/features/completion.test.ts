@@ -113,8 +113,32 @@ describe('in skillglass.yaml', () => {
     ['rules:\n  name-f‸', 'name-folder-mismatch', '  name-folder-mismatch:'],
     ['rules: { name-folder-mismatch: ‸ }', 'warning', 'rules: { name-folder-mismatch: warning }'],
     ['options:\n  upsonic:\n    val‸', 'validate', '    validate:'],
+    ['sources:\n  team: { folder: ./skills }\nagents:\n  a:\n    sources: [‸]', 'team', '    sources: [team]'],
+    ['sources:\n  team:\n    folder: ./‸', 'skills/', '    folder: ./skills/'],
+    [
+      'agents:\n  a: { host: upsonic, options: { val‸ } }',
+      'validate',
+      '  a: { host: upsonic, options: { validate:  } }',
+    ],
+    ['agents:\n  a:\n    host: praisonai\n    skills: [api, @‸', '@base', '    skills: [api, "@base"'],
+    ['sources:\n  own:\n    inline:\n      - na‸', 'name', '      - name:'],
     ['‸', 'hosts', 'hosts:\n  -'],
-  ])('%j takes %s', (text, label, result) => expect(accept(`=== skillglass.yaml\n${text}\n`, label)).toBe(result));
+  ])('%j takes %s', (text, label, result) =>
+    expect(accept(`${NEIGHBOURS}=== skillglass.yaml\n${text}\n`, label)).toBe(result),
+  );
+});
+
+test.each([
+  ['[{ "qu‸" }]', 'query', '[{ "query" }]'],
+  ['[\n  { "query": "a", ‸ }\n]', 'should_trigger', '  { "query": "a", "should_trigger":  }\n]'],
+  ['[\n  {\n    "query": "a",\n    "sh‸\n  }\n]', 'should_trigger', '    "should_trigger": \n  }\n]'],
+  ['[{ "should_trigger": ‸', 'true', '[{ "should_trigger": true'],
+  ['[{ "should_read": ["references/‸"] }]', 'a.md', '[{ "should_read": ["references/a.md"] }]'],
+  ['[{ "should_read": ‸ }]', 'references/', '[{ "should_read": "references/" }]'],
+])('in a case file %j takes %s', (text, label, result) => {
+  expect(accept(`${skill('pdf')}=== pdf/references/a.md\n=== pdf/evals/trigger-evals.json\n${text}`, label)).toBe(
+    result,
+  );
 });
 
 describe('in Markdown', () => {

@@ -70,6 +70,64 @@ skills: [pdf]
     expect(rename(fixture, 'z')).toEqual({ 'skills/z/SKILL.md': ['name: z'] });
   });
 
+  test('reaches cases, agents, exclusions and the paths by which it is installed', () => {
+    const fixture = `${atName('skills/pdf', 'Run skills/pdf/a.py or ~/.claude/skills/pdf/a.py.')}${skill('other/pdf')}
+=== skills/pdf/a.py
+=== skills/pdf/evals/evals.json
+{ "skill_name": "pdf", "evals": [{ "prompt": "pdf" }] }
+=== skillglass.yaml
+exclude: [skills/pdf/drafts/**, "!skills/pdf/**", pdf]
+agents:
+  ours: { host: upsonic, sources: [./skills], skills: [pdf] }
+  direct: { host: upsonic, sources: [./skills/pdf] }
+  theirs: { host: upsonic, sources: [./other], skills: [pdf] }
+  overridden: { host: upsonic, sources: [./skills, ./other], skills: [pdf] }
+  team:
+    host: upsonic
+    members:
+      writer: { sources: [./skills], skills: [pdf, skills/pdf] }
+=== skills/pdf/drafts/a.txt
+`;
+    expect(rename(fixture, 'forms')).toEqual({
+      'skills/pdf/SKILL.md': ['name: forms', 'Run skills/forms/a.py or ~/.claude/skills/forms/a.py.'],
+      'skills/pdf/evals/evals.json': ['{ "skill_name": "forms", "evals": [{ "prompt": "pdf" }] }'],
+      'skillglass.yaml': [
+        'exclude: [skills/forms/drafts/**, "!skills/forms/**", pdf]',
+        '  ours: { host: upsonic, sources: [./skills], skills: [forms] }',
+        '  direct: { host: upsonic, sources: [./skills/forms] }',
+        '      writer: { sources: [./skills], skills: [forms, skills/forms] }',
+      ],
+      'skills/pdf ->': 'skills/forms',
+    });
+  });
+
+  test('works on an inline skill, and so does renaming its source', () => {
+    const config = `=== skillglass.yaml
+sources:
+  own:
+    inline:
+      - { name: pdf, description: Reads., instructions: Go. }
+      - { name: b, description: Reads., instructions: Go., dependencies: [pdf] }
+agents:
+  a: { host: upsonic, sources: [own], skills: [pdf] }
+`;
+    expect(rename(config.replace('skills: [', 'skills: [‸'), 'forms')['skillglass.yaml']).toEqual([
+      '      - { name: forms, description: Reads., instructions: Go. }',
+      '      - { name: b, description: Reads., instructions: Go., dependencies: [forms] }',
+      '  a: { host: upsonic, sources: [own], skills: [forms] }',
+    ]);
+    expect(rename(config.replace('[own', '[‸own'), 'ours')['skillglass.yaml']).toEqual([
+      '  ours:',
+      '  a: { host: upsonic, sources: [ours], skills: [pdf] }',
+    ]);
+  });
+
+  test('refuses a built-in skill', () => {
+    const config =
+      '=== skillglass.yaml\nsources: { b: { builtin: true } }\nagents: { a: { host: upsonic, sources: [b], skills: [code-r‸eview] } }\n';
+    expect(() => rename(skill('/templates/code-review') + config, 'review')).toThrow(/outside the project/);
+  });
+
   test('keeps the folder of a skill that is the whole project', () => {
     expect(rename('=== SKILL.md\n---\nname: ‸pdf\n---\n', 'forms')).toEqual({ 'SKILL.md': ['name: forms'] });
   });

@@ -96,6 +96,5 @@ function originOf(library: Library, path: string): string {
   const sources = [...sourcesOf(library, governingProject(library, dirname(file))).values()];
   const source = sources.find(({ folders }) => folders.some((folder) => isInside(folder, path)));
   if (source && isReadOnly(library, path)) return `From the source ${asCode(source.name)}`;
-  const isOpened = library.openedFolders.some((folder) => isInside(folder, file));
-  return `From ${asCode(isOpened ? shownPath(library, file) : file)}`;
+  return `From ${asCode(shownPath(library, file))}`;
 }

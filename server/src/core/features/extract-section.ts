@@ -5,13 +5,13 @@ import type { Change } from '../changes.js';
 import type { Heading, Link } from '../documents/markdown.js';
 import { entryAt } from '../files.js';
 import type { Library } from '../library/library.js';
-import { markdownAt, pagesOf, referencesIn } from '../library/references.js';
+import { isLink, markdownAt, pagesOf, referencesIn } from '../library/references.js';
 import { basename, child, dirname, relative } from '../paths.js';
 import { applyEdits, lineEndOf, type Span, type TextEdit, textOf } from '../text.js';
 import { byFile, type FileEdit } from './edits.js';
 import { headingOf } from './mentions.js';
 import type { Section } from './outline.js';
-import { encodeForLink, isLink, respellReference } from './path-spelling.js';
+import { encodeForLink, respellReference } from './path-spelling.js';
 
 const holds = (outer: Span, inner: Span) => outer.start <= inner.start && inner.end <= outer.end;
 

@@ -1,4 +1,5 @@
 // A form is the part of a file that follows a schema: a skill's header, or a whole bundle, configuration or case file.
+import { caseSchemaOf, isNamedForCases } from '../documents/cases.js';
 import { parseYaml } from '../documents/yaml.js';
 import type { YamlNode } from '../documents/yaml-tree.js';
 import { bundleAt } from '../library/bundles.js';
@@ -38,7 +39,10 @@ export function formAt(library: Library, path: string): Form | undefined {
   if (kind === 'config') return whole('config', configOf(library, dirname(path)).yaml.root);
   const skill = skillAround(library, dirname(path));
   if (skill && path === `${dirname(skill)}/agents/openai.yaml`) return whole('openai', yamlAt(library, path), skill);
-  return undefined;
+  if (kind !== 'cases') return undefined;
+  // By its name too, since the file may not hold a case yet.
+  const schema = caseSchemaOf(path, yamlAt(library, path)) ?? (isNamedForCases(path) ? 'prompt-cases' : undefined);
+  return schema && whole(schema, yamlAt(library, path), skill);
 }
 
 /** The skill file of a Markdown file that is, or belongs to, a skill. */

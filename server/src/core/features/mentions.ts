@@ -14,6 +14,7 @@ import { embeddedSetsIn, embeddedSkillPaths } from '../library/embedded.js';
 import type { Library } from '../library/library.js';
 import { findOnDisk, isMarkdown, markdownAt, type Reference, referencesIn } from '../library/references.js';
 import { nameOf } from '../library/skills.js';
+import { dirname, isInside } from '../paths.js';
 import type { JsonSchema } from '../schemas/schema.js';
 import { type Span, textOf, touches } from '../text.js';
 import { baseOf, type Form, formAt, skillOfPage } from './forms.js';
@@ -59,7 +60,7 @@ export function mentionsIn(library: Library, path: string): Mention[] {
 /** Paths come before headings, since a heading may hold one. */
 function pageMentions(library: Library, page: string): Mention[] {
   const mentions: Mention[] = [];
-  for (const reference of referencesIn(library, page)) {
+  for (const reference of [...referencesIn(library, page), ...installedPaths(library, page)]) {
     const { exists, span, target: path, anchor } = reference;
     if (exists && span.end > span.start) mentions.push({ span, subject: { kind: 'file', path }, reference });
     const heading = headingOf(library, reference);
@@ -69,6 +70,20 @@ function pageMentions(library: Library, page: string): Mention[] {
     mentions.push({ span: titleSpan, subject: { kind: 'heading', path: page, name: slug }, isDeclaration: true });
   }
   return mentions;
+}
+
+/** A skill's own files by where it will be installed: `~/.claude/skills/pdf/scripts/fill.py`. They start from its parent. */
+function installedPaths(library: Library, page: string): Reference[] {
+  const skill = skillOfPage(library, page);
+  if (!skill) return [];
+  const base = dirname(dirname(skill));
+  const found = library.files.read(page).text.matchAll(/(?<=[~}\w]\/\.[\w-]{1,20}\/skills\/)[\w.-]+\/[\w./-]*\w/g);
+  return [...found].flatMap(({ 0: written, index }) => {
+    const target = findOnDisk(library.files, base, written);
+    if (!target || !isInside(dirname(skill), target)) return [];
+    const span = { start: index, end: index + written.length };
+    return { form: 'anchored', span, pathSpan: span, base, target, exists: true };
+  });
 }
 
 export function headingOf(library: Library, { exists, target, anchor }: Reference): Heading | undefined {

@@ -2,11 +2,11 @@
 import { isFolder } from '../files.js';
 import { foundUnder, skillAround } from '../library/discovery.js';
 import type { Library } from '../library/library.js';
-import { markdownAt, type Reference } from '../library/references.js';
+import { isLink, markdownAt, type Reference } from '../library/references.js';
 import { basename, dirname, isInside, relative } from '../paths.js';
 import { textOf } from '../text.js';
 import { type FileEdit, replaceMention } from './edits.js';
-import { isLink, respell, respellReference } from './path-spelling.js';
+import { respell, respellReference } from './path-spelling.js';
 import { search, type Use } from './search.js';
 
 export interface Move {
@@ -30,7 +30,10 @@ export function repairPaths(library: Library, moves: readonly Move[]): FileEdit[
     const isAnchored = reference.pathSpan.start > reference.span.start;
     const skill = skillAround(library, dirname(page));
     const isFromSkill = skill !== undefined && reference.base === dirname(skill);
-    if (!isFromPage && !isFromSkill) return moved(reference.base);
+    if (!isFromPage && !isFromSkill) {
+      const isInstalledPath = skill !== undefined && reference.form === 'anchored';
+      return isInstalledPath ? dirname(dirname(moved(skill))) : moved(reference.base);
+    }
     if (!isFromSkill || (isFromPage && isLink(reference) && !isAnchored)) return dirname(moved(page));
     const staysInSkill = isInside(dirname(moved(skill)), moved(page));
     return dirname(staysInSkill ? moved(skill) : (skillAround(library, dirname(moved(page))) ?? moved(page)));

@@ -3,12 +3,12 @@ import { spellHeader } from '../documents/header-spelling.js';
 import { UserError } from '../errors.js';
 import { entryAt } from '../files.js';
 import { resolveMember } from '../library/bundles.js';
+import { rootsLoadedWith } from '../library/collisions.js';
 import type { Library } from '../library/library.js';
-import { placeOf } from '../library/places.js';
 import { projectOf } from '../library/project.js';
 import { skillsNamed } from '../library/skills.js';
 import { hostContextAt, targetHostsOf } from '../library/targets.js';
-import { child, dirname, relative } from '../paths.js';
+import { child, dirname, isInside, relative } from '../paths.js';
 import { quote } from '../wording.js';
 import { skillSchema } from './schemas.js';
 
@@ -25,7 +25,7 @@ export function requireWellFormed(name: string): void {
 export function requireFreeSkillName(library: Library, root: string, path: string, name: string): void {
   requireWellFormed(name);
   const folder = child(dirname(dirname(path)), name);
-  const place = placeOf(root);
+
   const roots = [root];
   for (const host of targetHostsOf(library, path)) {
     const text = `---\n${spellHeader({ name, description: 'A trial.' })}---\nA trial.\n`;
@@ -33,9 +33,7 @@ export function requireFreeSkillName(library: Library, root: string, path: strin
     const { reasons } = host.read(trial, hostContextAt(library, host, root));
     const reason = reasons.find(({ cause }) => cause === 'invalid-name' || cause === 'reserved-name');
     if (reason) throw new UserError(`${host.title} does not take the name ${quote(name)}: ${reason.message}.`);
-    if (place && host.discovery.folders.includes(place.name)) {
-      roots.push(...host.discovery.folders.map((merged) => child(place.base, merged)));
-    }
+    roots.push(...rootsLoadedWith(library, host, path));
   }
   const holder = roots.flatMap((searched) => skillsNamed(library, searched, name)).find((other) => other !== path);
   if (holder) throw nameTaken(library, name, holder);
@@ -55,7 +53,8 @@ export function nameTaken(library: Library, name: string, holder: string): UserE
   return new UserError(`The name ${quote(name)} is taken by ${shownPath(library, holder)}.`);
 }
 
-/** Relative to the file's own project. */
+/** From the top of its project, if that is an open one. */
 export function shownPath(library: Library, path: string): string {
-  return relative(projectOf(library, dirname(path)), path);
+  const isOpened = library.openedFolders.some((folder) => isInside(projectOf(library, folder), path));
+  return isOpened ? relative(projectOf(library, dirname(path)), path) : path;
 }

@@ -1,5 +1,5 @@
 // Writing a path into someone's text.
-import type { Reference } from '../library/references.js';
+import { isLink, type Reference } from '../library/references.js';
 import { relative } from '../paths.js';
 
 /** A link's destination ends at a space or bracket, and gives `#`, `?` and `%` a meaning. */
@@ -8,10 +8,6 @@ export function encodeForLink(path: string): string {
     /[ \t%#?()<>"'\\]/g,
     (char) => `%${char.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`,
   );
-}
-
-export function isLink({ form }: Reference): boolean {
-  return form !== 'mention' && form !== 'anchored';
 }
 
 /** The way from `base` to `target`, with the leading `./` and trailing `/` of the path that it replaces. */

@@ -2,13 +2,22 @@
 import bundle from '../../../../schemas/bundle.schema.json';
 import config from '../../../../schemas/config.schema.json';
 import openai from '../../../../schemas/openai.schema.json';
+import promptCases from '../../../../schemas/prompt-cases.schema.json';
 import skill from '../../../../schemas/skill.schema.json';
+import triggerCases from '../../../../schemas/trigger-cases.schema.json';
 import { scalarAt, type YamlNode, type YamlPath } from '../documents/yaml-tree.js';
 import { findHost, hosts } from '../hosts/index.js';
 import { rules } from '../rules/index.js';
 import type { JsonSchema } from '../schemas/schema.js';
 
-const SCHEMAS = { bundle, config, openai, skill } as unknown as Readonly<Record<string, JsonSchema>>;
+const SCHEMAS = {
+  bundle,
+  config,
+  openai,
+  skill,
+  'prompt-cases': promptCases,
+  'trigger-cases': triggerCases,
+} as unknown as Readonly<Record<string, JsonSchema>>;
 
 export const skillSchema = skill as JsonSchema;
 

@@ -98,7 +98,12 @@ function valueSuggestions(library: Library, form: Form, slot: Slot, schema: Json
     if (quote) text = label + (quote.isClosed ? '' : quote.mark);
     return { ...choice, label, span, text };
   });
-  return [...values, ...paths];
+  // A path that is begun here gets the quotes that JSON needs, or YAML for a name with a sign in it.
+  const quoted =
+    quote || typed.includes('/')
+      ? paths
+      : paths.map((path) => ({ ...path, text: isJson(form) ? doubleQuoted(path.text) : spell(path.text) }));
+  return [...values, ...quoted];
 }
 
 /** What the list, or the string of words, holds already. */
