@@ -1,5 +1,6 @@
 // Runs test/editor/suite/*.test.ts in a real extension host. Arguments pick files: `npm run test:editor -- sidebar`.
-// SKILLGLASS_EDITOR=desktop or code-server chooses the editor; SKILLGLASS_GREP picks tests by title.
+// SKILLGLASS_EDITOR=desktop or code-server chooses the editor; SKILLGLASS_GREP picks tests by title;
+// SKILLGLASS_WAIT_SECONDS is how long a test waits for something to show.
 import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';

@@ -3,7 +3,7 @@ import type { FrameLocator, Locator, Page } from 'playwright-core';
 
 export class Workbench {
   constructor(readonly page: Page) {
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(Number(process.env.SKILLGLASS_WAIT_SECONDS ?? 60) * 1000);
   }
 
   /** By its title in the command palette, such as "Skillglass: Preview". */

@@ -1,6 +1,7 @@
 // How each row looks. Labels and tooltips are plain strings, never Markdown, so a skill's words stay text.
 import * as vscode from 'vscode';
-import { dirname } from '../../../server/src/core/paths.js';
+import { dirname, isInside } from '../../../server/src/core/paths.js';
+import { formatAge } from '../../../server/src/core/sources/age.js';
 import type { Range } from '../../../server/src/core/text.js';
 import type { ListedSource } from '../../../server/src/core/views/listing.js';
 import { count } from '../../../server/src/core/wording.js';
@@ -35,6 +36,7 @@ function looksOf(row: Row): vscode.TreeItem {
       // Most roots are called `skills`, so the folder above tells them apart, and the rest of the path can wait.
       const names = row.name.split(/[\\/]/);
       const own = embedded ? [] : names.splice(names.at(-1) === 'skills' ? -2 : -1);
+      const bundlesBeside = bundles.find(({ path }) => !isInside(row.path, path));
       const contents = [count(skills.length, 'skill'), bundles.length > 0 && count(bundles.length, 'bundle')];
       return {
         label: embedded ? row.name : own.join('/'),
@@ -42,28 +44,34 @@ function looksOf(row: Row): vscode.TreeItem {
         tooltip: lines(shownPath(placeOf(row).file), listed(...contents)),
         iconPath: icon(embedded ? 'file-code' : ICONS.root),
         contextValue: embedded ? 'root.embedded' : 'root.local',
-        resourceUri: badgeUri(placeOf(row)),
+        resourceUri: badgeUri(placeOf(row), bundlesBeside && dirname(bundlesBeside.path)),
         command: embedded && opening(row),
       };
     }
     case 'source': {
-      const { kind, detail, isRemote, skills } = row.source;
+      const { kind, detail, isRemote, skills, origin, problem } = row.source;
       const isEmpty = skills.length + row.source.bundles.length === 0;
       return {
-        description: listed(kind, !isEmpty && count(skills.length, 'skill'), isRemote && ageOf(row.source)),
-        tooltip: lines(`Source "${row.name}" (${kind})`, detail, isRemote && ageOf(row.source)),
-        iconPath: icon(isRemote ? ICONS.source : 'library'),
+        description: listed(
+          kind,
+          !isEmpty && count(skills.length, 'skill'),
+          problem ? 'cannot be used' : isRemote && ageOf(row.source),
+        ),
+        tooltip: lines(`Source "${row.name}" (${kind})`, detail, origin, problem ?? (isRemote && ageOf(row.source))),
+        iconPath: problem ? icon('warning', 'list.warningForeground') : icon(isRemote ? ICONS.source : 'library'),
         contextValue: `source.${isRemote ? 'remote' : 'local'}`,
         ...(isEmpty && { collapsibleState: None }),
         command: opening(row),
       };
     }
     case 'agent': {
-      const offered = row.agent.skills.filter(({ shadowedBy }) => !shadowedBy).length;
+      const { role, parent, host, skills } = row.agent;
+      const offered = skills.filter(({ shadowedBy }) => !shadowedBy).length;
       return {
-        description: listed(row.agent.host, count(offered, 'skill')),
-        tooltip: `Agent "${row.name}" on ${row.agent.host}, with its skills in the order of loading`,
-        iconPath: icon(ICONS.agent),
+        label: parent === undefined ? row.name : row.name.slice(parent.length + 1),
+        description: listed(role === 'agent' ? host : role, count(offered, 'skill')),
+        tooltip: `The ${role} "${row.name}" on ${host}, with its skills in the order of loading`,
+        iconPath: icon(role === 'task' ? 'tasklist' : ICONS.agent),
         contextValue: 'agent',
         command: opening(row),
       };
@@ -143,12 +151,7 @@ function cycleOf(row: Row): string {
 }
 
 function ageOf({ syncedAt }: ListedSource): string {
-  if (syncedAt === undefined) return 'not synced';
-  const minutes = Math.floor((Date.now() - Date.parse(syncedAt)) / 60_000);
-  if (minutes < 1) return 'synced just now';
-  if (minutes < 60) return `synced ${count(minutes, 'minute')} ago`;
-  const hours = Math.floor(minutes / 60);
-  return `synced ${hours < 48 ? count(hours, 'hour') : count(Math.floor(hours / 24), 'day')} ago`;
+  return syncedAt === undefined ? 'not synced' : `synced ${formatAge(syncedAt, Date.now())}`;
 }
 
 function icon(id: string, colour?: string): vscode.ThemeIcon {

@@ -40,6 +40,7 @@ export class Rows {
   private readonly skills = new Map<string, ListedSkill>();
   private readonly bundles = new Map<string, ListedBundle>();
   private readonly remote = new Set<string>();
+  private readonly agents: readonly ListedAgent[];
   private readonly words: readonly string[];
 
   constructor({ roots, sources, agents }: Listing, filter: string, nameOfRoot: (path: string) => string) {
@@ -51,18 +52,15 @@ export class Rows {
     for (const source of sources.filter(({ isRemote }) => isRemote)) {
       for (const { path } of [...source.skills, ...source.bundles]) this.remote.add(path);
     }
-    // A filtered tree has ids of its own, so that it opens expanded and leaves the full tree as it was.
-    const place = (kind: string, path: string, name: string) => {
-      return { id: JSON.stringify([this.isFiltered, kind, path, name]), parent: undefined, path, name };
-    };
+    this.agents = agents;
     const all: Row[] = [
       ...roots.map((root): Row => {
-        return { ...place('root', root.path, root.embedded?.label ?? nameOfRoot(root.path)), kind: 'root', root };
+        return { ...this.place('root', root.path, root.embedded?.label ?? nameOfRoot(root.path)), kind: 'root', root };
       }),
       ...sources.map(
-        (source): Row => ({ ...place('source', source.location.file, source.name), kind: 'source', source }),
+        (source): Row => ({ ...this.place('source', source.location.file, source.name), kind: 'source', source }),
       ),
-      ...agents.map((agent): Row => ({ ...place('agent', agent.location.file, agent.name), kind: 'agent', agent })),
+      ...this.agentRows(undefined),
     ];
     this.top = this.isFiltered ? all.filter((row) => this.childrenOf(row).length > 0) : all;
   }
@@ -79,7 +77,7 @@ export class Rows {
       case 'source':
         return this.contents(parent, parent.source.bundles, parent.source.skills);
       case 'agent':
-        return this.contents(parent, [], parent.agent.skills);
+        return [...this.contents(parent, [], parent.agent.skills), ...this.agentRows(parent)];
       case 'bundle':
         return parent.isCycle ? [] : this.members(parent, parent.bundle);
       case 'folder':
@@ -97,6 +95,18 @@ export class Rows {
       row.kind === 'root' ? holds(row.root) : row.kind === 'source' && holds(row.source),
     );
     return group && this.childrenOf(group).find((row) => row.path === path);
+  }
+
+  /** A filtered tree has ids of its own, so that it opens expanded and leaves the full tree as it was. */
+  private place(kind: string, path: string, name: string): Common {
+    return { id: JSON.stringify([this.isFiltered, kind, path, name]), parent: undefined, path, name };
+  }
+
+  /** The agents at the top, or the members and tasks of one. */
+  private agentRows(parent: Row | undefined): Row[] {
+    return this.agents
+      .filter((agent) => agent.parent === parent?.name && (!parent || agent.location.file === parent.path))
+      .map((agent) => ({ ...this.place('agent', agent.location.file, agent.name), parent, kind: 'agent', agent }));
   }
 
   private contents(parent: Row, bundles: readonly ListedBundle[], skills: readonly ListedSkill[]): Row[] {

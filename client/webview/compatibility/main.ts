@@ -29,7 +29,7 @@ filterField.oninput = () => settings.update({ filter: filterField.value });
 const problemsBox = h('input', { type: 'checkbox', checked: settings.value.onlyProblems });
 problemsBox.onchange = () => settings.update({ onlyProblems: problemsBox.checked });
 const legend = WORST_FIRST.toReversed().map((verdict) =>
-  h('span', { title: `The skill ${VERDICTS[verdict].meaning}.` }, sign(verdict), ` ${verdict}`),
+  h('span', { title: `${VERDICTS[verdict].label}: ${VERDICTS[verdict].detail}` }, sign(verdict), ` ${verdict}`),
 );
 const controls = h(
   'div',

@@ -73,9 +73,13 @@ function heading(title: string, { isOneSkill, focus, host }: PreviewData): Child
     'div',
     { class: 'row title' },
     h('h1', {}, (isOneSkill && focus?.written.name) || title),
-    link('Compatibility', run('showCompatibility')),
-    link('Budget', run('showBudget')),
-    host.hasModel && link('Test activation', run('try')),
+    h(
+      'div',
+      { class: 'row' },
+      link('Compatibility', run('showCompatibility')),
+      link('Budget', run('showBudget')),
+      host.hasModel && link('Test', run('try'), 'Test activation'),
+    ),
   );
 }
 
@@ -96,12 +100,12 @@ function summary({ isOneSkill, focus, skills, tokens, host, failure }: PreviewDa
     );
   }
   const { verdict, reasons, shadowedBy } = focus;
-  const { label, meaning, tone } = VERDICTS[verdict];
+  const { label, detail, tone } = VERDICTS[verdict];
   return [
     h(
       'div',
       { class: 'tiles' },
-      tile(host.title, [sign(verdict), label], meaning),
+      tile(host.title, [sign(verdict), label], detail),
       cost('Every request', focus.tokens?.always),
       cost('On activation', focus.tokens?.onActivation),
     ),

@@ -10,10 +10,10 @@ export type Send = (message: Message) => void;
 
 /** Worst first. Each has a sign of its own, since colour alone does not reach everyone. */
 export const VERDICTS = {
-  fatal: { sign: '‼', tone: 'bad', label: 'Fatal', meaning: 'takes the whole set down' },
-  skipped: { sign: '✕', tone: 'bad', label: 'Skipped', meaning: 'is not loaded' },
-  altered: { sign: '≠', tone: 'warning', label: 'Altered', meaning: 'loads, but not as written' },
-  loads: { sign: '✓', tone: 'good', label: 'Loads', meaning: 'loads as written' },
+  fatal: { sign: '‼', tone: 'bad', label: 'Fatal', detail: 'takes the whole set down' },
+  skipped: { sign: '✕', tone: 'bad', label: 'Skipped', detail: 'by this host' },
+  altered: { sign: '≠', tone: 'warning', label: 'Altered', detail: 'not as written' },
+  loads: { sign: '✓', tone: 'good', label: 'Loads', detail: 'as written' },
 } as const satisfies Record<Verdict, object>;
 
 export function sign(verdict: Verdict): HTMLElement {
@@ -107,7 +107,7 @@ export function hostDetails({ host, options }: BudgetData, send: Send): HTMLElem
       h('div', { class: 'muted small' }, schema.description),
     ];
   });
-  const version = `${host.title} follows ${host.version}`;
+  const version = `As in ${host.version}`;
   if (controls.length === 0 && !host.unproven) return h('p', { class: 'muted small host' }, version);
   return h(
     'details',

@@ -37,7 +37,10 @@ export async function closeEditors(): Promise<void> {
 }
 
 /** Repeats `check` until it stops throwing, and returns its value. At the deadline its last error is the failure. */
-export async function eventually<T>(check: () => T | PromiseLike<T>, seconds = 60): Promise<T> {
+export async function eventually<T>(
+  check: () => T | PromiseLike<T>,
+  seconds = Number(process.env.SKILLGLASS_WAIT_SECONDS ?? 60),
+): Promise<T> {
   const deadline = Date.now() + seconds * 1000;
   for (;;) {
     try {
