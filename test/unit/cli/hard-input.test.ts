@@ -3,6 +3,7 @@ import { execFile, execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { hosts } from '../../../server/src/core/hosts/index.js';
 import { CLI } from '../../support/cli.js';
 import { findingsOf, openFixture, skill, TOP, tempFolder, writeFixture } from '../../support/fixture.js';
 
@@ -35,10 +36,7 @@ async function checkCapped(
   return others;
 }
 
-const EVERY_HOST = [
-  '--host',
-  'claude-code,claude-upload,codex,gemini-cli,copilot,opencode,strands-py,strands-ts,upsonic,agentscope,kestra,praisonai',
-];
+const EVERY_HOST = ['--host', hosts.map(({ id }) => id).join()];
 const BOMB = `metadata:\n  a0: &a0 [x, x]\n${many(40, (level) => `  a${level + 1}: &a${level + 1} [*a${level}, *a${level}, *a${level}]\n`)}`;
 
 test.each([
@@ -47,6 +45,7 @@ test.each([
   ['YAML nested 101 deep', withHeader(`metadata: ${'['.repeat(101)}${']'.repeat(101)}`), /limit of 100/],
   ['YAML nested 50,000 deep', withHeader(`metadata: ${'['.repeat(50_000)}${']'.repeat(50_000)}`), /limit of 100/],
   ['block YAML nested 50,000 deep', withHeader(`metadata:\n  ${'- '.repeat(50_000)}x`), /limit of 100/],
+  ['a list of a million items', withHeader(`metadata: [${'a,'.repeat(1_000_000)}]`), /limit of 500,000/],
   ['a symlink to itself', '=== skills/a/SKILL.md -> SKILL.md\n', /symlink/],
 ])('%s gets one diagnostic that names the cause, on every host', async (_, fixture, words) => {
   const top = writeFixture(CANARY + fixture);

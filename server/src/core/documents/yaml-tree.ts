@@ -53,6 +53,10 @@ export interface YamlDocument {
 
 export type YamlPath = readonly (string | number)[];
 
+export function textScalar(text: string, style: YamlScalar['style'], span: Span): YamlScalar {
+  return { kind: 'scalar', value: text, text, style, span };
+}
+
 /** The last entry with this key, which is the one that most parsers keep. */
 export function entryOf(node: YamlNode | undefined, key: string): YamlEntry | undefined {
   return node?.kind === 'map' ? node.entries.findLast((entry) => entry.key.text === key) : undefined;
