@@ -21,7 +21,10 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-/** Installs what is missing. SKILLGLASS_MODEL_THREADS helps on a busy machine, where threads wait for each other. */
+/**
+ * Installs what is missing and returns the address of a server that ends with this process.
+ * SKILLGLASS_MODEL_THREADS=1 helps on a busy machine, where threads wait for each other.
+ */
 export async function serveModel() {
   const ollama = join(fromCondaForge('ollama', ['ollama=0.24.0=cpu*']), 'bin', 'ollama');
   const home = installOnce('smollm2', [REPOSITORY, FILES], (folder: string) => {
@@ -55,5 +58,5 @@ export async function serveModel() {
   const threads = `PARAMETER num_thread ${process.env.SKILLGLASS_MODEL_THREADS ?? 0}`;
   const template = readFileSync(new URL('Modelfile', import.meta.url), 'utf8');
   create(MODEL.replace('ollama:', ''), `FROM weights:${QUANTISATION}\n${template}${threads}\n`);
-  return { url: `http://${address}/v1`, stop: () => server.kill() };
+  return `http://${address}/v1`;
 }

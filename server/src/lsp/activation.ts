@@ -103,7 +103,7 @@ export function registerActivation(session: Session): void {
       const plan = planTest(session.library, params, models, countTokens);
       const groups = plan.flatMap((trial) => trial.groups);
       if (!(await goesAhead(estimate(groups, params.settings.runs)))) return null;
-      emit({ kind: 'planned', cases: groups.reduce((sum, { cases }) => sum + cases.length, 0) });
+      emit({ kind: 'planned', cases: groups.flatMap(({ cases }) => cases.map(({ id }) => id)) });
       return runTest(plan, params.settings, {
         signal,
         onCase: (result, trial) => emit({ kind: 'case', result, trial }),

@@ -37,7 +37,7 @@ export interface Job {
 export type JobEvent =
   | TurnEvent
   | { readonly kind: 'progress'; readonly message: string }
-  | { readonly kind: 'planned'; readonly cases: number }
+  | { readonly kind: 'planned'; readonly cases: readonly string[] }
   | { readonly kind: 'case'; readonly result: CaseResult; readonly trial: TrialName };
 
 /** From the server. */

@@ -1,0 +1,81 @@
+// Serves `vscode.lm` to the server, where the model loop runs.
+import * as vscode from 'vscode';
+import type { ChatRequest, Message, ModelCall } from '../../../server/src/activation/model.js';
+import { messageOf } from '../../../server/src/core/errors.js';
+import { formatNumber, quote } from '../../../server/src/core/wording.js';
+import { type ChatAnswer, EditorChatRequest, EditorChatText } from '../../../server/src/protocol/activation.js';
+import type { Context } from '../context.js';
+
+export const nameOfEditorModel = ({ vendor, id }: vscode.LanguageModelChat) => `${vendor}/${id}`;
+
+export function serveEditorModels({ client, extension }: Context): void {
+  extension.subscriptions.push(
+    client.onRequest(EditorChatRequest, async ({ chat, model: name, request }, token): Promise<ChatAnswer> => {
+      const [vendor, ...id] = name.split('/');
+      const [model] = await vscode.lm.selectChatModels({ vendor, id: id.join('/') });
+      if (!model) return { error: `VS Code has no model ${quote(name)} now; choose another.`, scope: 'setup' };
+      try {
+        return await ask(model, request, token, (text) => client.sendNotification(EditorChatText, { chat, text }));
+      } catch (error) {
+        // No consent, no quota or no such model: each would end every run alike.
+        const isSetup =
+          error instanceof vscode.LanguageModelError && /^(NoPermissions|Blocked|NotFound)$/.test(error.code);
+        return {
+          error: `${model.name} could not be asked: ${quote(messageOf(error), 240)}.`,
+          scope: isSetup ? 'setup' : 'request',
+        };
+      }
+    }),
+  );
+}
+
+async function ask(
+  model: vscode.LanguageModelChat,
+  { messages, tools }: ChatRequest,
+  token: vscode.CancellationToken,
+  onText: (text: string) => void,
+): Promise<ChatAnswer> {
+  // A provider may drop what does not fit without a word.
+  const texts = messages.flatMap((message) =>
+    (message.role === 'tool' ? message.results : [message]).map(({ text }) => text),
+  );
+  const size = await model.countTokens(texts.join('\n'), token);
+  if (size > model.maxInputTokens) {
+    const counts = `${formatNumber(size)} tokens, where ${model.name} takes ${formatNumber(model.maxInputTokens)}`;
+    return {
+      error: `The catalog and conversation are too large for the model's context: ${counts}.`,
+      scope: 'request',
+    };
+  }
+  const options = {
+    justification: 'Skillglass sends your skills to the model to see which one it activates.',
+    tools: tools.map(({ name, description, parameters }) => ({ name, description, inputSchema: parameters })),
+  };
+  const response = await model.sendRequest(messages.map(toEditorMessage), options, token);
+  let text = '';
+  const calls: ModelCall[] = [];
+  for await (const part of response.stream) {
+    if (part instanceof vscode.LanguageModelTextPart) {
+      text += part.value;
+      onText(part.value);
+    } else if (part instanceof vscode.LanguageModelToolCallPart) {
+      calls.push({ id: part.callId, name: part.name, input: (part.input ?? {}) as ModelCall['input'] });
+    }
+  }
+  return { reply: { text, calls } };
+}
+
+function toEditorMessage(message: Message): vscode.LanguageModelChatMessage {
+  const { User, Assistant } = vscode.LanguageModelChatMessage;
+  const textPart = (text: string) => new vscode.LanguageModelTextPart(text);
+  if (message.role === 'tool') {
+    return User(
+      message.results.map(({ call, text }) => new vscode.LanguageModelToolResultPart(call.id, [textPart(text)])),
+    );
+  }
+  if (message.role !== 'assistant') return User(message.text);
+  const calls = message.calls.map(
+    ({ id, name, input }) => new vscode.LanguageModelToolCallPart(id, name, typeof input === 'string' ? {} : input),
+  );
+  return Assistant([...(message.text ? [textPart(message.text)] : []), ...calls]);
+}

@@ -1,0 +1,65 @@
+// What all requests that reach a model share: trust, the user's limits, and their events.
+import { randomUUID } from 'node:crypto';
+import * as vscode from 'vscode';
+import { describeEstimate } from '../../../server/src/activation/wording.js';
+import { UserError } from '../../../server/src/core/errors.js';
+import { ConfirmRunRequest, type Job, type JobEvent, JobProgress } from '../../../server/src/protocol/activation.js';
+import type { Context } from '../context.js';
+import { userSetting } from './models.js';
+
+const listeners = new Map<string, (event: JobEvent) => void>();
+
+export function serveJobs({ client, extension }: Context): void {
+  extension.subscriptions.push(
+    client.onNotification(JobProgress, ({ job, event }) => listeners.get(job)?.(event)),
+    client.onRequest(ConfirmRunRequest, async (estimate) => {
+      const options = { modal: true, detail: describeEstimate(estimate) };
+      return (await vscode.window.showWarningMessage('This is a large run.', options, 'Run')) === 'Run';
+    }),
+  );
+}
+
+export function requireTrust(): void {
+  if (!vscode.workspace.isTrusted) throw new UserError('Models are used only in a trusted workspace.');
+}
+
+/** The settings editor only warns of a value out of range. */
+function limit(key: string, most: number): number {
+  const value = userSetting<number>(`test.${key}`);
+  if (Number.isInteger(value) && value !== undefined && value >= 1 && value <= most) return value;
+  throw new UserError(`The setting skillglass.test.${key} must be a whole number from 1 to ${most}.`);
+}
+
+export interface JobOptions {
+  readonly job?: string;
+  readonly allowsScripts?: boolean;
+  onEvent?(event: JobEvent): void;
+}
+
+export async function runJob<Result>(
+  { job = randomUUID(), allowsScripts, onEvent }: JobOptions,
+  send: (job: Job) => Promise<Result>,
+): Promise<Result> {
+  const settings = {
+    runs: limit('runs', 100),
+    concurrency: limit('concurrency', 64),
+    timeoutSeconds: limit('timeout', 86_400),
+    allowsScripts,
+  };
+  if (onEvent) listeners.set(job, onEvent);
+  try {
+    return await send({ job, isTrusted: vscode.workspace.isTrusted, settings });
+  } finally {
+    listeners.delete(job);
+  }
+}
+
+export function withProgress<Result>(
+  title: string,
+  work: (
+    progress: vscode.Progress<{ message?: string; increment?: number }>,
+    token: vscode.CancellationToken,
+  ) => Promise<Result>,
+): Thenable<Result> {
+  return vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title, cancellable: true }, work);
+}

@@ -1,0 +1,27 @@
+// What the extension and the page of Test Activation say to each other.
+import type { Step } from '../../../server/src/activation/transcript.js';
+import type { TryResult } from '../../../server/src/protocol/activation.js';
+
+export interface TryState {
+  readonly title: string;
+  readonly model: string | undefined;
+  readonly hosts: readonly { readonly id: string; readonly title: string }[];
+  /** Empty for the skill's own. */
+  readonly host: string;
+  readonly allowsScripts: boolean;
+  readonly isRunning: boolean;
+  readonly steps: readonly Step[];
+  /** The reply that is coming in. */
+  readonly partial: string;
+  readonly result?: TryResult;
+  /** Why there is no run, or no more of it. */
+  readonly error?: string;
+  readonly saved?: string;
+}
+
+export type TryMessage =
+  | { readonly kind: 'send'; readonly request: string; readonly isFollowUp: boolean }
+  | { readonly kind: 'cancel' | 'chooseModel' }
+  | { readonly kind: 'host'; readonly host: string }
+  | { readonly kind: 'allowScripts'; readonly isAllowed: boolean }
+  | { readonly kind: 'save'; readonly shouldTrigger: boolean };

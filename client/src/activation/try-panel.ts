@@ -1,0 +1,134 @@
+import { randomUUID } from 'node:crypto';
+import * as vscode from 'vscode';
+import { activatedIn } from '../../../server/src/activation/transcript.js';
+import { messageOf } from '../../../server/src/core/errors.js';
+import { type JobEvent, TryEnded, TryRequest } from '../../../server/src/protocol/activation.js';
+import { HostsRequest } from '../../../server/src/protocol/library.js';
+import { type Context, selectionOf, type Target } from '../context.js';
+import { shownPath } from '../locations.js';
+import { openPage, type Page } from '../page.js';
+import { saveCases } from './improve.js';
+import { requireTrust, runJob } from './jobs.js';
+import { chooseModel, currentModel, resolveModel } from './models.js';
+import type { TryMessage, TryState } from './try-page.js';
+
+const NO_RUN = { isRunning: false, steps: [], partial: '', result: undefined, error: undefined, saved: undefined };
+const REDRAW_MS = 50;
+
+const panels = new Map<string, TryPanel>();
+
+export async function openTryPanel(context: Context, target: Target): Promise<void> {
+  const hosts = (await context.client.sendRequest(HostsRequest)).filter(({ hasModel }) => hasModel);
+  const key = JSON.stringify(target);
+  const open = panels.get(key);
+  if (open) return open.page.panel.reveal();
+  const panel = new TryPanel(context, target, hosts);
+  panels.set(key, panel);
+  panel.page.panel.onDidDispose(() => panels.delete(key));
+}
+
+class TryPanel {
+  readonly page: Page<TryState>;
+  private state: TryState;
+  private job = randomUUID();
+  private cancellation = new vscode.CancellationTokenSource();
+  private redraw: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly context: Context,
+    private readonly target: Target,
+    hosts: TryState['hosts'],
+  ) {
+    const title = target.kind === 'bundle' ? `@${target.name}` : target.name;
+    this.state = { ...NO_RUN, title, model: currentModel(), hosts, host: '', allowsScripts: false };
+    this.page = openPage<TryState, TryMessage>(context, {
+      name: 'try',
+      title: `Test ${title}`,
+      onMessage: (message) => this.handle(message),
+    });
+    const watching = vscode.workspace.onDidChangeConfiguration((event) => {
+      if (event.affectsConfiguration('skillglass.model') && currentModel() !== this.state.model)
+        this.reset({ model: currentModel() });
+    });
+    this.page.panel.onDidDispose(() => {
+      watching.dispose();
+      this.endRun();
+    });
+    this.page.show(this.state);
+  }
+
+  private async handle(message: TryMessage): Promise<unknown> {
+    switch (message.kind) {
+      case 'send':
+        return this.send(message.request, message.isFollowUp);
+      case 'cancel':
+        return this.cancellation.cancel();
+      case 'chooseModel':
+        return chooseModel(this.context);
+      case 'host':
+        return this.reset({ host: message.host });
+      case 'allowScripts':
+        return this.update({ allowsScripts: message.isAllowed });
+      case 'save':
+        return this.save(message.shouldTrigger);
+    }
+  }
+
+  private async send(request: string, isFollowUp: boolean): Promise<void> {
+    if (this.state.isRunning) return;
+    let { job } = this;
+    try {
+      requireTrust();
+      const model = await resolveModel(this.context);
+      if (!model) return this.reset({ error: 'No model is chosen, so nothing was sent.' });
+      if (!isFollowUp) this.reset({ model: model.id });
+      job = this.job;
+      this.cancellation = new vscode.CancellationTokenSource();
+      const { host, allowsScripts } = this.state;
+      // Leave to run scripts holds for one request.
+      this.update({ isRunning: true, allowsScripts: false });
+      const selection = { ...selectionOf(this.target), host: host || undefined };
+      const onEvent = (event: JobEvent) => job === this.job && this.follow(event);
+      const result = await runJob({ job, allowsScripts, onEvent }, (common) =>
+        this.context.client.sendRequest(TryRequest, { ...common, selection, model, request }, this.cancellation.token),
+      );
+      if (job === this.job) this.update({ isRunning: false, result, error: result.error });
+    } catch (error) {
+      if (job === this.job) this.reset({ error: messageOf(error) });
+    }
+  }
+
+  private follow(event: JobEvent): void {
+    if (event.kind === 'text') this.update({ partial: this.state.partial + event.text });
+    if (event.kind === 'step') this.update({ steps: [...this.state.steps, event.step], partial: '' });
+  }
+
+  private async save(shouldTrigger: boolean): Promise<void> {
+    const { steps, result } = this.state;
+    const skill = result?.subject ?? activatedIn(steps)[0];
+    const [first] = steps;
+    if (!skill || first?.kind !== 'request') return;
+    const file = await saveCases(this.context, skill.path, [{ query: first.text, shouldTrigger }]);
+    this.update({ saved: file ? `Added to ${shownPath(file)}.` : 'The skill has a case for this request already.' });
+  }
+
+  private endRun(): void {
+    this.cancellation.cancel();
+    this.context.client.sendNotification(TryEnded, { job: this.job });
+    this.job = randomUUID();
+  }
+
+  /** A transcript belongs to the model and host that it was made with. */
+  private reset(change: Partial<TryState>): void {
+    this.endRun();
+    this.update({ ...NO_RUN, ...change });
+  }
+
+  private update(change: Partial<TryState>): void {
+    this.state = { ...this.state, ...change };
+    this.redraw ??= setTimeout(() => {
+      this.redraw = undefined;
+      this.page.show(this.state);
+    }, REDRAW_MS);
+  }
+}

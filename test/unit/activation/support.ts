@@ -1,0 +1,48 @@
+import { onTestFinished } from 'vitest';
+import { connectModel } from '../../../server/src/activation/providers/index.js';
+import { casesIn } from '../../../server/src/activation/results.js';
+import { planTest, runTest } from '../../../server/src/activation/suite.js';
+import { openFixture, skill, TOP, tempFolder } from '../../support/fixture.js';
+import { type Asked, activate, type Scripted, startScriptedModel } from '../../support/scripted-model.js';
+
+export type Script = (asked: Asked) => Scripted | Promise<Scripted>;
+
+export const KEY = 'made-up-key';
+export const countTokens = (text: string) => Math.ceil(text.length / 4);
+
+export function cases(name: string, ...list: [query: string, shouldTrigger: boolean, shouldRead?: string][]) {
+  const written = list.map(([query, should_trigger, should_read]) =>
+    JSON.stringify({ query, should_trigger, should_read }),
+  );
+  return `=== skills/${name}/evals/trigger-evals.json\n[\n  ${written.join(',\n  ')}\n]\n`;
+}
+
+export const SKILLS = skill('skills/pdf', 'BODY OF PDF') + skill('skills/docx', 'BODY OF DOCX');
+
+/** The control fires, and the rest is up to `script`. */
+export const pastControl =
+  (script: Script): Script =>
+  (asked) =>
+    asked.control ? activate(asked.control) : script(asked);
+
+export async function serve(script: Script) {
+  const server = await startScriptedModel(script);
+  onTestFinished(server.close);
+  return server;
+}
+
+export async function setUp(fixture: string, script: Script, { wire = 'openai', cache = tempFolder() } = {}) {
+  const server = await serve(script);
+  const opened = openFixture(fixture).library;
+  const library = { ...opened, machine: { ...opened.machine, cache } };
+  return { server, library, model: await connectModel(`${wire}:m`, { baseUrl: server.url, key: KEY }) };
+}
+
+export async function runCases(fixture: string, script: Script, options: any = {}) {
+  const { hosts = [], selectors = [], signal = new AbortController().signal, onCase = () => {} } = options;
+  const { server, library, model } = await setUp(fixture, script, options);
+  const plan = planTest(library, { selection: { folder: TOP, selectors }, hosts }, [model], countTokens);
+  const report = await runTest(plan, { runs: 1, concurrency: 4, timeoutSeconds: 50, ...options }, { signal, onCase });
+  const [trial] = report.trials;
+  return { report, trial, results: casesIn(trial), asked: server.asked };
+}
