@@ -1,0 +1,176 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import * as vscode from 'vscode';
+import { activate, startScriptedModel } from '../../support/scripted-model.js';
+import { closeEditors, eventually, skillText, useFolder, workbench } from './support.js';
+
+const cases = (...queries: string[]) =>
+  JSON.stringify(
+    queries.map((query) => ({ query, should_trigger: true })),
+    undefined,
+    2,
+  );
+const setting = (key: string, value: unknown) =>
+  vscode.workspace.getConfiguration('skillglass').update(key, value, vscode.ConfigurationTarget.Global);
+
+suite('Activation', () => {
+  const folder = useFolder('activation', {
+    'skills/forms/SKILL.md': skillText('forms', 'Fills in applications.'),
+    'skills/forms/evals/trigger-evals.json': cases('Send my applications', 'Write the envelopes'),
+    'skills/letters/SKILL.md': skillText('letters', 'Addresses envelopes.'),
+    'skills/money/SKILL.md': skillText('money', 'Counts coins.'),
+    'skills/money/evals/trigger-evals.json': cases('My taxes', 'Your taxes', 'Her taxes', 'Their taxes'),
+  });
+  const saved = (path: string) => readFileSync(folder.uri(path).fsPath, 'utf8');
+  const run = (command: string, skill: string) =>
+    vscode.commands.executeCommand(`skillglass.${command}`, folder.uri(`skills/${skill}/SKILL.md`));
+
+  async function ask(request: string, field = '#request') {
+    const { webview } = await workbench();
+    await webview.locator('#send', { hasText: 'Send' }).waitFor();
+    await webview.locator(field).fill(request);
+    await webview.locator(field).press('Enter');
+    return webview;
+  }
+
+  async function useModel(id: string) {
+    await setting('model', id);
+    await (await workbench()).webview.locator('#model', { hasText: id }).waitFor();
+  }
+
+  suiteSetup(() => setting('test.runs', 1));
+  suiteTeardown(async () => {
+    for (const key of ['model', 'baseUrls', 'test.runs']) await setting(key, undefined);
+    await vscode.commands.executeCommand('workbench.action.closePanel');
+    await vscode.commands.executeCommand('workbench.view.explorer');
+  });
+
+  test('the first request asks for a model; markup in its reply stays text', async () => {
+    await run('try', 'forms');
+    const page = await ask('Fill in these applications');
+    const editor = await workbench();
+    await editor.page.getByText('Choose a model for activation tests').waitFor();
+    await editor.pick('Scripted model');
+    await page.locator('#outcome.good', { hasText: 'Activated forms. 3 skills offered on spec.' }).waitFor();
+    assert.match(await page.locator('.reply .text').innerText(), /^Done\. <img src=x onerror=.*<b>bold<\/b> \[link\]/);
+    assert.equal(await page.locator('main :is(img, b, a)').count(), 0);
+    await page.getByText('the catalog was sent in a user message').waitFor();
+  });
+
+  test('a follow-up adds a skill, and the request can be saved as a case', async () => {
+    const page = await ask('Now the envelopes', '#follow-up');
+    await page.locator('#outcome.good', { hasText: 'Activated forms and letters.' }).waitFor();
+    assert.deepEqual(await page.locator('tbody td:first-child').allInnerTexts(), ['forms', 'letters']);
+    await page.getByRole('button', { name: 'should activate forms' }).click();
+    await eventually(() =>
+      assert.equal(JSON.parse(saved('skills/forms/evals/trigger-evals.json'))[2].query, 'Fill in these applications'),
+    );
+  });
+
+  test('another skill, or none, is said so', async () => {
+    await (await ask('Address the envelopes'))
+      .locator('#outcome.warning', { hasText: 'Activated letters, not forms.' })
+      .waitFor();
+    await (await ask('Tell me a joke')).locator('#outcome.warning', { hasText: 'No skill was activated.' }).waitFor();
+  });
+
+  test('a reply streams, and cancelling reaches the model', async () => {
+    const page = await ask('Think forever');
+    await page.locator('.reply', { hasText: 'Thinking' }).waitFor();
+    await page.getByRole('button', { name: 'Cancel' }).click();
+    await page.locator('#error', { hasText: 'Cancelled.' }).waitFor();
+    await eventually(() =>
+      assert.equal(vscode.extensions.getExtension('skillglass-tests.scripted-model')!.exports.cancellations, 1),
+    );
+  });
+
+  test('no quota, no room and no model are explained, and are no verdict', async () => {
+    for (const [id, words] of [
+      ['roomy', 'The quota is used up'],
+      ['tiny', 'too large'],
+      ['gone', 'has no model'],
+    ]) {
+      await useModel(`vscode:scripted/${id}`);
+      const page = await ask('Use up the quota');
+      await page.locator('#error', { hasText: words }).waitFor();
+      assert.equal(await page.locator('#outcome').count(), 0);
+    }
+  });
+
+  test('a key goes only to the address that it was entered for', async () => {
+    const script = ({ results }: any) => (results > 0 ? { text: 'Done.' } : activate('forms'));
+    const [first, second] = [await startScriptedModel(script), await startScriptedModel(script)];
+    try {
+      await setting('baseUrls', { openai: first.url });
+      const editor = await workbench();
+      const entered = vscode.commands.executeCommand('skillglass.setKey');
+      await editor.pick('OpenAI');
+      await editor.page.locator('.quick-input-widget input[type=password]').fill('made-up-key');
+      await editor.page.keyboard.press('Enter');
+      await entered;
+      await useModel('openai:m');
+      await (await ask('First')).locator('#outcome.good').waitFor();
+      await setting('baseUrls', { openai: second.url });
+      await ask('Second');
+      await eventually(() => assert.equal(second.asked.length, 2));
+      assert.deepEqual(
+        [first, second].map(({ asked }) => asked[0].headers.authorization),
+        ['Bearer made-up-key', undefined],
+      );
+    } finally {
+      await Promise.all([first.close(), second.close()]);
+    }
+  });
+
+  test('cases run from the gutter; a failure stands at its line, and passes on a rerun once mended', async () => {
+    await closeEditors();
+    await setting('model', 'vscode:scripted/roomy');
+    await folder.open('skills/forms/evals/trigger-evals.json');
+    const { page } = await workbench();
+    const glyphs = (state: string) => page.locator(`.testing-run-glyph.codicon-testing-${state}-icon`).count();
+    await eventually(async () => assert.equal(await glyphs('run'), 3));
+    await vscode.commands.executeCommand('testing.runCurrentFile');
+    await eventually(async () => assert.deepEqual([await glyphs('passed'), await glyphs('failed')], [2, 1]));
+    await page
+      .locator('.editor-instance')
+      .getByText(/letters\stook\sthe\srequest/)
+      .first()
+      .waitFor({ state: 'attached' });
+
+    const editor = await folder.open('skills/forms/SKILL.md');
+    await editor.edit((edit) => edit.insert(new vscode.Position(2, 99), ' And envelopes.'));
+    await folder.open('skills/forms/evals/trigger-evals.json');
+    await vscode.commands.executeCommand('testing.reRunFailTests');
+    await eventually(async () => assert.equal(await glyphs('passed'), 3));
+  });
+
+  test('the report shows who took the request', async () => {
+    await closeEditors();
+    await run('runCases', 'money');
+    const { webview } = await workbench();
+    await webview.getByText('0 passed, 4 failed, 0 errors').waitFor();
+    assert.deepEqual(await webview.locator('.grid tbody tr > *').allInnerTexts(), ['money', '·', '4']);
+  });
+
+  test('a tuned description is a diff until it is applied', async () => {
+    await closeEditors();
+    const tuned = run('tune', 'money');
+    const { page } = await workbench();
+    await page.locator('.monaco-diff-editor', { hasText: /Sorts\sout\sthe\staxes/ }).waitFor();
+    assert.match(saved('skills/money/SKILL.md'), /Counts coins/);
+    await page.getByRole('button', { name: 'Apply', exact: true }).click();
+    await tuned;
+    assert.equal(saved('skills/money/SKILL.md'), skillText('money', 'Sorts out the taxes.'));
+  });
+
+  test('only the generated cases that are ticked are written', async () => {
+    const generated = run('generateCases', 'letters');
+    const { page } = await workbench();
+    await page.locator('.quick-input-list .monaco-list-row', { hasText: 'a generated request' }).click();
+    await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).first().click();
+    await generated;
+    assert.deepEqual(JSON.parse(saved('skills/letters/evals/trigger-evals.json')), [
+      { query: 'a generated request', should_trigger: true },
+    ]);
+  });
+});
