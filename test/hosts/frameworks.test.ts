@@ -1,6 +1,7 @@
 // One file, so that the loaders are installed once and the inputs copied once.
 import { beforeAll } from 'vitest';
 import { installLoaders, type Loaders } from './frameworks/loaders.js';
+import { compareSets } from './frameworks/sets.js';
 import { compareSingleSkills } from './frameworks/single-skills.js';
 
 let loaders: Loaders;
@@ -9,3 +10,4 @@ beforeAll(async () => {
 });
 
 compareSingleSkills(() => loaders);
+compareSets(() => loaders);

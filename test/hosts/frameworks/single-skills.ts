@@ -22,8 +22,8 @@ interface Copy {
 
 interface Plan extends Omit<Oracle, 'observe' | 'host'> {
   readonly host: keyof Loaders;
-  job(copy: Copy): Partial<Job>;
-  /** Defaults to all that the driver reports. */
+  job?(copy: Copy): Partial<Job>;
+  /** Takes other facts from the results of the plan before, in place of a run of its own. */
   facts?(result: Result): Partial<Facts>;
 }
 
@@ -99,14 +99,14 @@ function harnessFacts({ skills: [{ name, description }], calls, rewritten }: Res
 }
 
 const PLANS: Plan[] = [
-  { host: 'spec', job: () => ({}), deliberate: deliberateDifference },
+  { host: 'spec', deliberate: deliberateDifference },
   { host: 'strands-py', job: strandsJob },
   { host: 'strands-ts', job: strandsJob },
   { host: 'upsonic', job: upsonicJob },
   { host: 'upsonic', options: { validate: false }, job: upsonicJob },
   { host: 'praisonai', job: praisonaiJob },
   { host: 'agentscope', job: agentscopeJob },
-  { host: 'agentscope', options: { agent: 'harness' }, job: agentscopeJob, facts: harnessFacts },
+  { host: 'agentscope', options: { agent: 'harness' }, facts: harnessFacts },
   { host: 'kestra', job: kestraJob },
 ];
 
@@ -115,6 +115,7 @@ export function compareSingleSkills(loaders: () => Loaders): void {
   const top = realpathSync(mkdtempSync(join(tmpdir(), 'skillglass-frameworks-')));
   afterAll(() => rmSync(top, { recursive: true, force: true }));
   let copies: Copy[] | undefined;
+  let results: Result[];
 
   for (const plan of PLANS) {
     compareWithRealHost({
@@ -125,9 +126,9 @@ export function compareSingleSkills(loaders: () => Loaders): void {
           roots: [dirname(copy.folder)],
           workingFolder: top,
           options: plan.options ?? {},
-          ...plan.job(copy),
+          ...plan.job?.(copy),
         }));
-        const results = await loaders()[plan.host](jobs);
+        if (!plan.facts) results = await loaders()[plan.host](jobs);
         return copies.map(({ input, folder }, index) => {
           const { failure, skills, ...facts } = results[index];
           const outcome = failure ? 'fatal' : skills[0] ? 'loaded' : 'skipped';

@@ -15,7 +15,7 @@ export function deliberateDifference({ input, real }: Observation, ours: Reading
     if (/[^\r\n]---/.test(header)) return 'skills-ref takes any "---" for the end of the header';
   } else if (real.outcome === 'loaded') {
     const [{ cause, key }] = ours.reasons;
-    if (cause === 'unclosed-header' || (cause === 'invalid-yaml' && /[^\r\n]---/.test(header))) {
+    if (cause === 'unclosed-header' || (cause === 'invalid-yaml' && /[^\r\n]---|\n----/.test(text))) {
       return 'skills-ref takes any "---" for the end of the header';
     }
     if (cause === 'missing-field' && key === 'compatibility') return 'skills-ref accepts an empty compatibility';

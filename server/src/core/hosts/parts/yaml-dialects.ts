@@ -40,7 +40,8 @@ export const SNAKEYAML: Dialect = {
 const QUOTED_OR_FLOW =
   /^( *)([\w-]+:\s+)("[^"\\]*(?:\\[\s\S][^"\\]*)*"|'[^']*(?:''[^']*)*'|\[[^[\]]*\]|\{[^{}]*\})(#?)/gm;
 
-export function parseYaml11(written: string, dialect: Dialect): Parsed<Value> {
+/** The tree with no typing and with repeated keys kept, and the text that its offsets point into. */
+export function parseLeniently(written: string): Parsed<{ root: YamlNode | undefined; block: string }> {
   if (UNPRINTABLE.test(written)) return { reason: CONTROL_CHARACTER };
   let block = written.replace(/\r\n?/g, '\n');
   let { root, errors } = parseYaml(block);
@@ -54,7 +55,13 @@ export function parseYaml11(written: string, dialect: Dialect): Parsed<Value> {
     if (mended !== block) ({ root, errors } = parseYaml(mended));
     block = mended;
   }
-  if (errors[0]) return { reason: invalidYaml(errors[0].key) };
+  return errors[0] ? { reason: invalidYaml(errors[0].key) } : { value: { root, block } };
+}
+
+export function parseYaml11(written: string, dialect: Dialect): Parsed<Value> {
+  const parsed = parseLeniently(written);
+  if (parsed.reason) return parsed;
+  const { root, block } = parsed.value;
   const builder = new Builder(block, dialect);
   const value = root ? builder.build(root, 0) : null;
   const reason = builder.reason ?? builder.refusedTab(root);
