@@ -7,7 +7,7 @@ import { offer } from '../../../server/src/core/library/offer.js';
 import { select } from '../../../server/src/core/library/selection.js';
 import { disk } from '../../../server/src/workspace/disk.js';
 import { Workspace } from '../../../server/src/workspace/workspace.js';
-import { skill, writeFixture } from '../../support/fixture.js';
+import { MACHINE, skill, writeFixture } from '../../support/fixture.js';
 import { differencesInView } from '../harness/compare.js';
 import type { Job, Loaders, Result } from './loaders.js';
 
@@ -19,7 +19,7 @@ const calls = (name: string, key: string, ...values: string[]): ToolCall[] =>
   values.map((value) => ({ name, input: { [key]: value } }));
 
 function offerOf(top: string, host: HostId, selectors: string[], options: Record<string, unknown> = {}) {
-  const { library } = new Workspace({ disk, openedFolders: [top], onStale() {} });
+  const { library } = new Workspace({ disk, machine: MACHINE, openedFolders: [top], onStale() {} });
   return offer(library, select(library, { folder: top, selectors, host, options }));
 }
 

@@ -7,7 +7,9 @@ import { dirname, join, relative } from 'node:path';
 import { afterAll } from 'vitest';
 import { parseHeader } from '../../../server/src/core/documents/header.js';
 import { scalarAt } from '../../../server/src/core/documents/yaml-tree.js';
-import type { ToolCall } from '../../../server/src/core/hosts/host.js';
+import type { SkillFile, ToolCall } from '../../../server/src/core/hosts/host.js';
+import { shippedResources } from '../../../server/src/core/hosts/parts/resources.js';
+import { disk } from '../../../server/src/workspace/disk.js';
 import { compareWithRealHost, type Facts, type Oracle } from '../harness/compare.js';
 import type { Input } from '../harness/inputs.js';
 import type { Job, Loaders, Result } from './loaders.js';
@@ -69,14 +71,14 @@ function agentscopeJob(copy: Copy) {
 
 /** Kestra reads no files, so the library gets the definition that an export holds. */
 function kestraJob(copy: Copy) {
-  const text = isUtf8(copy.input.content) ? new TextDecoder().decode(copy.input.content) : '';
+  const decode = (bytes: Buffer) => (isUtf8(bytes) ? new TextDecoder().decode(bytes).replaceAll('\r\n', '\n') : '');
+  const text = decode(copy.input.content);
   const header = parseHeader(text);
-  const [name, description] = ['name', 'description'].map((key) => scalarAt(header?.root, key)?.text.trim());
-  const resources = copy.resources
-    .filter((path) => !/(^|\/)\.|^evals\//.test(path))
-    .map((relativePath) => ({ relativePath, bytes: readFileSync(join(copy.folder, relativePath)) }))
-    .filter(({ bytes }) => isUtf8(bytes) && bytes.toString().trim())
-    .map(({ relativePath, bytes }) => ({ relativePath, content: bytes.toString() }));
+  const name = scalarAt(header?.root, 'name')?.text.trim() ?? copy.input.folderName;
+  const description = scalarAt(header?.root, 'description')?.text;
+  const resources = shippedResources(disk, { path: join(copy.folder, 'SKILL.md') } as SkillFile)
+    .map((relativePath) => ({ relativePath, content: decode(readFileSync(join(copy.folder, relativePath))) }))
+    .filter((resource) => resource.content.trim());
   const content = header?.closer ? text.slice(header.bodyStart) : '';
   const reads = [...sample(copy), 'absent.md'].map((path) =>
     call('read_skill_resource', { skill_name: name, relative_path: path }),

@@ -3,10 +3,10 @@ import { parseHeader } from '../documents/header.js';
 import { nodeAt, toValue, type YamlNode } from '../documents/yaml-tree.js';
 import { textOf } from '../text.js';
 import type { Host, HostContext, LoadedSkill, Reason, SkillFile, Tool } from './host.js';
-import { entryFor, xmlEscaper } from './parts/catalog.js';
+import { byName, entryFor, xmlEscaper } from './parts/catalog.js';
 import { allOf, NOT_UTF8, whyInvalidName, whyNotFolderName, whyNotText, whyTooLong } from './parts/fields.js';
 import { skipped, whyNoHeader } from './parts/header-block.js';
-import { listFiles } from './parts/resources.js';
+import { shippedResources } from './parts/resources.js';
 import { CONTROL_CHARACTER, UNPRINTABLE, whyNotStrictYaml } from './parts/strict-yaml.js';
 
 const escapeXml = xmlEscaper(`&<>"'`, '&#x27;');
@@ -70,7 +70,8 @@ export const spec: Host = {
       const fields = `<name>\n${escapeXml(skill.name)}\n</name>\n<description>\n${escapeXml(skill.description)}\n</description>`;
       return entryFor(skill, `<skill>\n${fields}\n<location>\n${skill.file.path}\n</location>\n</skill>`);
     });
-    const names = skills.map(({ name }) => name);
+    const named = byName(skills);
+    const names = [...named.keys()];
     const properties = { name: { type: 'string', description: PROSE.parameter, enum: names } };
     const tool: Tool = {
       name: 'activate_skill',
@@ -87,7 +88,7 @@ export const spec: Host = {
       notes: [],
       activationCall: ({ name }) => ({ name: tool.name, input: { name } }),
       call({ input }) {
-        const skill = skills.find(({ name }) => name === input.name);
+        const skill = named.get(input.name);
         if (!skill) return { text: PROSE.unknown + names.join(', '), isError: true };
         return { text: activationResult(skill, context), effect: { kind: 'activate', skill } };
       },
@@ -107,9 +108,7 @@ function whyBadName(name: string, file: SkillFile, { files }: HostContext): Reas
 }
 
 function activationResult({ name, body, file }: LoadedSkill, { files }: HostContext): string {
-  const paths = listFiles(files, file.folder, { hasDotFiles: false }).filter(
-    (path) => `${file.folder}/${path}` !== file.path && !path.startsWith('evals/'),
-  );
+  const paths = shippedResources(files, file);
   const listed = paths.slice(0, MOST_LISTED_FILES).map((path) => `  <file>${escapeXml(path)}</file>`);
   if (paths.length > listed.length) listed.push(`  <!-- ${paths.length - listed.length} more -->`);
   const resources = listed.length > 0 ? ['', '<skill_resources>', ...listed, '</skill_resources>'] : [];

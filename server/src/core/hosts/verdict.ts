@@ -37,7 +37,9 @@ function differences(reading: LoadedSkill, header: Header | undefined): Reason[]
     if (!written || isExplained) return [];
     const read = squash(reading[key]);
     const lost = key === 'description' ? textTakenForComment(reading.file.text, written) : '';
-    if (read === squash(written.text + lost)) return [];
+    // Of a value that is not valid YAML, the quotes are still there.
+    const meant = [written.text + lost, written.style === 'broken' && /^(["'])(.*)\1$/s.exec(written.text)?.[2]];
+    if (meant.some((text) => typeof text === 'string' && squash(text) === read)) return [];
     if (read === squash(written.text)) {
       return {
         cause: 'comment-in-value',

@@ -2,7 +2,7 @@
 import type { Files } from '../../files.js';
 import { ancestors, basename, child, dirname, resolve } from '../../paths.js';
 import type { HostView, LoadedSkill, PresentContext, ToolCall, ToolOutcome } from '../host.js';
-import { entryFor, xmlEscaper } from '../parts/catalog.js';
+import { byName, entryFor, xmlEscaper } from '../parts/catalog.js';
 import { listFiles, readText } from '../parts/resources.js';
 import { isList, Mapping, type Value } from '../parts/yaml-values.js';
 import { dumpYaml, javaText } from './agentscope-values.js';
@@ -46,6 +46,7 @@ export function presentAgentScope(skills: readonly LoadedSkill[], context: Prese
   const isHarness = context.options.agent === 'harness';
   const sourceOf = sourceFinder(context);
   const idOf = (skill: LoadedSkill) => `${skill.name}_${sourceOf(skill)}`;
+  const byId = byName(skills, idOf);
   const entries = skills.map((skill) => {
     const values = [...Object.entries(skill.fields as Record<string, Value>), ['skill-id', idOf(skill)] as const];
     return entryFor(skill, `<skill>\n${values.map(([key, value]) => element(key, value, '  ')).join('')}</skill>`);
@@ -53,7 +54,7 @@ export function presentAgentScope(skills: readonly LoadedSkill[], context: Prese
   const listed = entries.map(({ text }) => `${text}\n\n`).join('');
   const catalog = `## Available Skills\n\n<usage>\n${PROSE.usage}\n</usage>\n\n<available_skills>\n\n${listed}</available_skills>`;
   const properties = {
-    skillId: { type: 'string', description: PROSE.id, ...(isHarness ? {} : { enum: skills.map(idOf) }) },
+    skillId: { type: 'string', description: PROSE.id, ...(isHarness ? {} : { enum: [...byId.keys()] }) },
     path: { type: 'string', description: PROSE.path },
   };
   const parameters = { type: 'object', properties, required: ['skillId', 'path'] };
@@ -62,7 +63,7 @@ export function presentAgentScope(skills: readonly LoadedSkill[], context: Prese
     const fail = (text: string) => ({ text: `Error: ${text}`, isError: true });
     if (typeof id !== 'string' || !id.trim()) return fail(`${PROSE.missing} skillId`);
     if (typeof path !== 'string' || !path.trim()) return fail(`${PROSE.missing} path`);
-    const skill = skills.find((candidate) => idOf(candidate) === id);
+    const skill = byId.get(id);
     if (!skill) return fail(`${PROSE.noSkill} '${id}'. ${PROSE.check}`);
     if (path === 'SKILL.md') {
       const head = `Successfully loaded skill: ${id}\n\nName: ${skill.name}\nDescription: ${skill.description}\nSource: ${sourceOf(skill)}`;

@@ -2,13 +2,14 @@
 import { parseHeader } from '../../documents/header.js';
 import { scalarAt } from '../../documents/yaml-tree.js';
 import type { Files } from '../../files.js';
-import { child } from '../../paths.js';
-import { joinWords, quote } from '../../wording.js';
+import { basename, child } from '../../paths.js';
+import { quote } from '../../wording.js';
 import type { CatalogEntry, Host, LoadedSkill, ToolCall, ToolOutcome } from '../host.js';
-import { toolOfStrings } from '../parts/catalog.js';
-import { allOf, EMPTY_BODY, NOT_UTF8, whyNotNamed } from '../parts/fields.js';
+import { byName, toolOfStrings } from '../parts/catalog.js';
+import { allOf, EMPTY_BODY, NOT_UTF8, whyNotNamed, whyNotText } from '../parts/fields.js';
 import { whyNoHeader } from '../parts/header-block.js';
-import { listFiles, readText } from '../parts/resources.js';
+import { noteOn } from '../parts/notes.js';
+import { readText, shippedResources } from '../parts/resources.js';
 import { NAMED_FOLDER } from './discovery.js';
 
 const PROSE = {
@@ -44,19 +45,23 @@ export const kestra: Host = {
 
   read(file) {
     if (file.problem) return { outcome: 'fatal', file, reasons: [NOT_UTF8] };
-    const header = parseHeader(file.text);
-    if (!header?.closer) return { outcome: 'fatal', file, reasons: [whyNoHeader(file.text)] };
-    const [name, description] = ['name', 'description'].map((key) => scalarAt(header.root, key)?.text.trim());
-    const body = file.text.slice(header.bodyStart);
+    const text = file.text.replaceAll('\r\n', '\n');
+    const header = parseHeader(text);
+    if (!header?.closer) return { outcome: 'fatal', file, reasons: [whyNoHeader(text)] };
+    // A flow's skill always has the key, so only a folder's can go by the folder's name.
+    const written = scalarAt(header.root, 'name')?.text.trim();
+    const name = written ?? basename(file.folder);
+    const description = scalarAt(header.root, 'description')?.text;
+    const body = text.slice(header.bodyStart);
     const fields = { name, description };
-    const reasons = allOf(...whyNotNamed(fields), !/\S/.test(body) && EMPTY_BODY);
-    if (!name || !description || reasons.length > 0) return { outcome: 'fatal', file, reasons };
-    return { outcome: 'loaded', file, name, description, body, fields, reasons };
+    const faults = allOf(...whyNotNamed(fields), !/\S/.test(body) && EMPTY_BODY);
+    if (!description || faults.length > 0) return { outcome: 'fatal', file, reasons: faults };
+    return { outcome: 'loaded', file, name, description, body, fields, reasons: allOf(whyNotText('name', written)) };
   },
 
   present(skills, { files, options }) {
     const catalog = options.systemMessage as string;
-    const squash = (text: string) => text.replace(/\s+/g, ' ');
+    const squash = (text: string) => text.trim().replace(/\s+/g, ' ');
     const message = squash(catalog);
     const entries = skills.map((skill): CatalogEntry => {
       const isShown = message.includes(squash(skill.description));
@@ -70,8 +75,8 @@ export const kestra: Host = {
     const example = firstResource(skills, files);
     const activate = toolOfStrings('activate_skill', PROSE.activate, { skill_name: PROSE.skillToActivate });
     const parameters = { skill_name: PROSE.skillToRead, relative_path: `${PROSE.path} ${example}` };
-    const names = new Set<string>();
-    const twin = skills.find(({ name }) => names.size === names.add(name).size);
+    const named = byName(skills);
+    const twin = skills.find((skill) => named.get(skill.name) !== skill);
     return {
       catalog,
       catalogRole: 'system',
@@ -79,55 +84,44 @@ export const kestra: Host = {
       entries,
       tools:
         example === undefined ? [activate] : [activate, toolOfStrings('read_skill_resource', PROSE.read, parameters)],
-      notes: unnamedNotes(skills.filter(({ name }) => !catalog.includes(name))),
+      notes: noteOn(
+        skills.filter(({ name }) => !catalog.includes(name)),
+        (names) =>
+          `Kestra shows no catalog, and the system message does not name ${names}. The model has to guess, and a wrong guess fails the task.`,
+      ),
       failure: twin && `The task fails, because two of its skills are named ${quote(twin.name)}.`,
       activationCall: ({ name }) => ({ name: activate.name, input: { skill_name: name } }),
-      call: (call) => answer(call, skills, files),
+      call: (call) => answer(call, named, files),
     };
   },
 };
 
-function unnamedNotes(unnamed: readonly LoadedSkill[]): string[] {
-  if (unnamed.length === 0) return [];
-  const which =
-    unnamed.length > 5 ? `${unnamed.length} of these skills` : joinWords(unnamed.map(({ name }) => quote(name)));
-  return [
-    `Kestra shows no catalog, and the system message does not name ${which}. The model has to guess, and a wrong guess fails the task.`,
-  ];
-}
-
-function candidatePaths({ file }: LoadedSkill, files: Files): string[] {
-  return listFiles(files, file.folder, { hasDotFiles: false }).filter(
-    (path) => child(file.folder, path) !== file.path && !path.startsWith('evals/'),
-  );
-}
-
-/** A flow has no place for a binary or blank file. */
+/** A flow has no place for a binary or blank file, and its lines end in LF. */
 function resourceText({ file }: LoadedSkill, path: string, files: Files): string | undefined {
   const text = readText(files, child(file.folder, path));
-  return text !== undefined && /\S/.test(text) ? text : undefined;
+  return text?.trim() && !text.includes('\0') ? text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n') : undefined;
 }
 
 function firstResource(skills: readonly LoadedSkill[], files: Files): string | undefined {
   for (const skill of skills) {
-    const path = candidatePaths(skill, files).find((candidate) => resourceText(skill, candidate, files));
+    const path = shippedResources(files, skill.file).find((candidate) => resourceText(skill, candidate, files));
     if (path !== undefined) return path;
   }
   return undefined;
 }
 
 /** Kestra rethrows a tool's error, so the model never sees the text of one. */
-function answer({ name: tool, input }: ToolCall, skills: readonly LoadedSkill[], files: Files): ToolOutcome {
+function answer({ name: tool, input }: ToolCall, skills: Map<unknown, LoadedSkill>, files: Files): ToolOutcome {
   const fail = (text: string) => ({ text, isError: true, endsRun: true });
-  const listed = (items: string[]) => `[${items.map((item) => `'${item}'`).join(', ')}]`;
+  const listed = (items: unknown[]) => `[${items.map((item) => `'${item}'`).join(', ')}]`;
   const [name, path] = [input.skill_name, input.relative_path].map((value) => (typeof value === 'string' ? value : ''));
-  const skill = skills.find((candidate) => candidate.name === name);
+  const skill = skills.get(name);
   if (tool === 'activate_skill') {
     if (skill) return { text: skill.body, effect: { kind: 'activate', skill } };
-    return fail(`${PROSE.noSkill} '${name}'. ${PROSE.skills} ${listed(skills.map((known) => known.name))}`);
+    return fail(`${PROSE.noSkill} '${name}'. ${PROSE.skills} ${listed([...skills.keys()])}`);
   }
   if (!skill) return fail(`${PROSE.noSkill} '${name}'`);
-  const paths = candidatePaths(skill, files);
+  const paths = shippedResources(files, skill.file);
   const text = path && paths.includes(path) ? resourceText(skill, path, files) : undefined;
   if (path && text) return { text, effect: { kind: 'read', skill, path } };
   const carried = paths.filter((candidate) => resourceText(skill, candidate, files));

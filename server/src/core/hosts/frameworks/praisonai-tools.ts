@@ -1,9 +1,9 @@
 // PraisonAI's general file tools, answering for the files of the offered skills alone.
 import { isFile } from '../../files.js';
 import { countCodePoints } from '../../text.js';
-import type { LoadedSkill, PresentContext, Tool, ToolCall, ToolOutcome } from '../host.js';
+import type { Tool, ToolCall, ToolOutcome } from '../host.js';
 import { splitLines, universalNewlines } from '../parts/python.js';
-import { SkillFiles } from '../parts/skill-files.js';
+import type { SkillFiles } from '../parts/skill-files.js';
 
 const optionalInteger = (description: string) => ({ anyOf: [{ type: 'integer' }, { type: 'null' }], description });
 
@@ -44,12 +44,7 @@ export const TOOL_PROSE = {
 };
 
 /** Failures are ordinary results here. */
-export function answerTool(
-  { name, input }: ToolCall,
-  skills: readonly LoadedSkill[],
-  context: PresentContext,
-): ToolOutcome {
-  const files = new SkillFiles(skills, context);
+export function answerTool({ name, input }: ToolCall, files: SkillFiles): ToolOutcome {
   if (name === RUN_SCRIPT.name) return runScript(files, input);
   const path = typeof input.filepath === 'string' ? input.filepath : '';
   if (path.includes('..')) return { text: `Error reading file ${path}: ${TOOL_PROSE.climbs}: ${path}` };

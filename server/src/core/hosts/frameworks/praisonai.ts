@@ -8,6 +8,7 @@ import { entryFor, xmlEscaper } from '../parts/catalog.js';
 import { allOf, NOT_UTF8, whyNotNamed } from '../parts/fields.js';
 import { skipped, splitAtAnyDashes, whyEndsEarly, whyNoHeader, withBom } from '../parts/header-block.js';
 import { pythonText, strip, universalNewlines } from '../parts/python.js';
+import { SkillFiles } from '../parts/skill-files.js';
 import { PYYAML, parseYaml11 } from '../parts/yaml-dialects.js';
 import { isList, Mapping, type Value } from '../parts/yaml-values.js';
 import { NAMED_FOLDER } from './discovery.js';
@@ -102,6 +103,7 @@ export const praisonai: Host = {
     const instructions = context.bundleInstructions.map((text) => `  <instruction>${escapeXml(text)}</instruction>`);
     const runsScripts =
       context.options.enable_skill_tools || skills.some((skill) => allowedTools(skill).includes(RUN_SCRIPT.name));
+    const files = new SkillFiles(skills, context);
     const tools = runsScripts ? [READ_FILE, RUN_SCRIPT] : [READ_FILE];
     return {
       catalog: [
@@ -120,7 +122,7 @@ export const praisonai: Host = {
       tools,
       notes: [...bundleNotes(context), ...reachNotes(skills, context)],
       activationCall: ({ file }) => ({ name: READ_FILE.name, input: { filepath: file.path } }),
-      call: (call) => answerTool(call, skills, context),
+      call: (call) => answerTool(call, files),
       invoke,
     };
   },
@@ -198,7 +200,13 @@ function invoke({ name, body, fields, file }: LoadedSkill, argumentText: string)
     .replace(numbered, word)
     .replace(/\$\{(?:PRAISON|CLAUDE)_(?:(SKILL_DIR)|SESSION_ID)\}/g, (_, isFolder) => (isFolder ? file.folder : ''))
     .replaceAll('$ARGUMENTS', () => argumentText);
-  return (argumentText && !hasPlaceholder ? `${text.trimEnd()}\n\nARGUMENTS: ${argumentText}` : text)
-    .replace(/!`[^`\n]+`/g, '[shell execution disabled]')
-    .replace(/```![^\S\n]*\n[\s\S]*?\n```/g, '[shell execution disabled]');
+  return withoutShell(argumentText && !hasPlaceholder ? `${text.trimEnd()}\n\nARGUMENTS: ${argumentText}` : text);
+}
+
+function withoutShell(body: string): string {
+  const notice = '[shell execution disabled]';
+  const text = body.replace(/!`[^`\n]+`/g, notice);
+  // Past the last closing fence, every opening one would be searched to the end in vain.
+  const end = text.lastIndexOf('\n```') + 4;
+  return text.slice(0, end).replace(/```![^\S\n]*\n[\s\S]*?\n```/g, notice) + text.slice(end);
 }

@@ -4,7 +4,7 @@ import { child } from '../../paths.js';
 import type { JsonSchema } from '../../schemas/schema.js';
 import { joinWords } from '../../wording.js';
 import type { Host, HostContext, HostView, LoadedSkill, Reading, SkillFile } from '../host.js';
-import { entryFor, xmlEscaper } from '../parts/catalog.js';
+import { byName, entryFor, xmlEscaper } from '../parts/catalog.js';
 import { allOf, NOT_UTF8, whyInvalidName, whyNotFolderName, whyNotNamed } from '../parts/fields.js';
 import { skipped, splitBy, whyNoHeader, withBom } from '../parts/header-block.js';
 import { isTruthy, pythonText, splitLines, strip } from '../parts/python.js';
@@ -112,7 +112,8 @@ function present(language: Language, skills: readonly LoadedSkill[], context: Ho
   });
   const properties = { skill_name: { type: 'string', description: PROSE.parameter, ...language.nameSchema } };
   const parameters = { type: 'object', properties, required: ['skill_name'], ...language.toolSchema };
-  const names = () => skills.map(({ name }) => name).join(', ');
+  const named = byName(skills);
+  const names = () => [...named.keys()].join(', ');
   const activatedAfter = (activations: readonly LoadedSkill[]) => {
     const all = [...(context.options.activated_skills as string[]), ...activations.map(({ name }) => name)];
     return [...new Set(all.reverse())].reverse();
@@ -134,7 +135,7 @@ function present(language: Language, skills: readonly LoadedSkill[], context: Ho
       if (!name || typeof name !== 'string') {
         return { text: `${PROSE.noName} ${names()}`, isError: name !== '' || 'minLength' in language.nameSchema };
       }
-      const skill = skills.find((candidate) => candidate.name === name);
+      const skill = named.get(name);
       if (!skill) return { text: `Skill '${name}' ${PROSE.unknown} ${names()}` };
       return { text: activationResult(language, skill, context), effect: { kind: 'activate', skill } };
     },

@@ -2,7 +2,7 @@
 import { child, isInside } from '../../paths.js';
 import { quote } from '../../wording.js';
 import type { HostContext, HostView, LoadedSkill, PresentContext, ToolCall, ToolOutcome } from '../host.js';
-import { entryFor } from '../parts/catalog.js';
+import { byName, entryFor } from '../parts/catalog.js';
 import { fitsJson, isTruthy, pythonJson, universalNewlines } from '../parts/python.js';
 import { listFiles, readText } from '../parts/resources.js';
 import { isList, Mapping, Typed, type Value } from '../parts/yaml-values.js';
@@ -23,8 +23,9 @@ export function presentUpsonic(skills: readonly LoadedSkill[], context: PresentC
   const ofTask = skills.filter(isForTask);
   // A task's skill replaces the agent's namesake in the catalog, but the agent's tools still serve their own.
   const namesakes = (context.shadowed ?? []).filter(({ file }) => !taskSkills.has(file.path));
-  const agents = new Map(namesakes.map((skill) => [skill.name, skill]));
+  const agents = byName(namesakes);
   const ofAgent = skills.flatMap((skill) => (isForTask(skill) ? (agents.get(skill.name) ?? []) : skill));
+  const [agentScope, taskScope] = [byName(ofAgent), byName(ofTask)];
   const hasPlainTools = ofAgent.length > 0 || ofTask.length === 0;
   const tools = [...(hasPlainTools ? upsonicTools('') : []), ...(ofTask.length > 0 ? upsonicTools('task_') : [])];
 
@@ -49,7 +50,7 @@ export function presentUpsonic(skills: readonly LoadedSkill[], context: PresentC
       name: `${isForTask(skill) ? 'task_' : ''}get_skill_instructions`,
       input: { skill_name: skill.name },
     }),
-    call: (call) => answer(call, call.name.startsWith('task_') ? ofTask : ofAgent, context),
+    call: (call) => answer(call, call.name.startsWith('task_') ? taskScope : agentScope, context),
   };
 }
 
@@ -81,11 +82,11 @@ function json(fields: Record<string, Value>): string {
 }
 
 /** Errors are ordinary results here. */
-function answer({ name: tool, input }: ToolCall, skills: readonly LoadedSkill[], context: HostContext): ToolOutcome {
+function answer({ name: tool, input }: ToolCall, skills: Map<unknown, LoadedSkill>, context: HostContext): ToolOutcome {
   const name = typeof input.skill_name === 'string' ? input.skill_name : '';
-  const skill = skills.find((candidate) => candidate.name === name);
+  const skill = skills.get(name);
   if (!skill) {
-    const names = skills.map((known) => known.name).join(', ');
+    const names = [...skills.keys()].join(', ');
     return { text: json({ error: `${PROSE.noSkill} '${name}'`, available_skills: names }) };
   }
   // It is kept under a number or the like, which no argument can equal.

@@ -21,3 +21,11 @@ export function toolOfStrings(name: string, description: string, parameters: Rec
   );
   return { name, description, parameters: { type: 'object', properties, required: Object.keys(parameters) } };
 }
+
+/** Keyed by `unknown`, so that a model's argument of any type can be looked up. */
+export function byName(
+  skills: readonly LoadedSkill[],
+  nameOf = (skill: LoadedSkill) => skill.name,
+): Map<unknown, LoadedSkill> {
+  return new Map(skills.map((skill) => [nameOf(skill), skill]));
+}

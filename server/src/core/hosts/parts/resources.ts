@@ -1,6 +1,8 @@
 // A skill's other files, as hosts list and read them.
 import { entryAt, type Files } from '../../files.js';
-import { child } from '../../paths.js';
+import { shareableFiles } from '../../library/shareable.js';
+import { basename, child } from '../../paths.js';
+import type { SkillFile } from '../host.js';
 
 export interface Listing {
   /** 1 for the files directly in the folder. */
@@ -32,4 +34,16 @@ export function readText(files: Files, path: string): string | undefined {
   if (entryAt(files, path)?.kind !== 'file') return undefined;
   const { text, hasBom, problem } = files.read(path);
   return problem ? undefined : hasBom ? `\ufeff${text}` : text;
+}
+
+/** What tools and systems leave lying in a skill, and its cases, which a model must not read. */
+export function isClutter(path: string): boolean {
+  return /^evals\/|^(eval|train|validation)_queries\.json$|(^|\/)(__pycache__\/|node_modules\/|\.DS_Store$)|\.pyc$/.test(
+    path,
+  );
+}
+
+/** The resources that go with a skill when it is shipped, for a host that does not choose them itself. */
+export function shippedResources(files: Files, { path: skillPath }: SkillFile): string[] {
+  return shareableFiles(files, skillPath).filter((path) => path !== basename(skillPath) && !isClutter(path));
 }

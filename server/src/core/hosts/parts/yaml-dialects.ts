@@ -107,6 +107,7 @@ class Builder {
   /** The tree keeps neither tags nor anchors, so they are read from the text before the node. */
   private tagOf({ span }: YamlNode): string | undefined {
     const before = this.block.slice(Math.max(0, span.start - 100), span.start);
+    if (!/[&!]/.test(before)) return undefined;
     const [, anchor, tag] = /(?:^|[:,[{-])\s*(?<![^\s[{,])(?=[&!])(?:&(\S+)\s*)?(!\S*)?\s*$/.exec(before) ?? [];
     const isInComment = /(?:^|\s)#.*\s*$/.test(before);
     const followsValue = (this.masks.at(-1)?.span.end ?? 0) > span.start - before.length + before.search(/\S+\s*$/);
