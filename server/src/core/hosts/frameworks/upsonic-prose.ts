@@ -29,7 +29,7 @@ You MUST go through these tools:
 **IMPORTANT**: references are there to be read and can NOT be run. Call \`get_skill_script\` only for files that \`<scripts>\` names, and NEVER when it says \`<scripts>none</scripts>\`.
 
 This way, long instructions reach you only at the moment when you need them.`,
-  noSkill: 'No skill is called',
+  noSkill: 'is not a known one',
   noFile: 'There is no file',
   inSkill: 'of this kind in the skill',
   outside: 'This path leads elsewhere:',

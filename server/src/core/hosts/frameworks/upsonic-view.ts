@@ -87,7 +87,7 @@ function answer({ name: tool, input }: ToolCall, skills: Map<unknown, LoadedSkil
   const skill = skills.get(name);
   if (!skill) {
     const names = [...skills.keys()].join(', ');
-    return { text: json({ error: `${PROSE.noSkill} '${name}'`, available_skills: names }) };
+    return { text: json({ error: `Skill '${name}' ${PROSE.noSkill}`, available_skills: names }) };
   }
   // It is kept under a number or the like, which no argument can equal.
   if (typeof skill.fields.name !== 'string' && 'name' in skill.fields) return { text: PROSE.crash, isError: true };
