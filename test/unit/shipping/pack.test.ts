@@ -34,7 +34,7 @@ test('an archive holds the shareable files under one folder, with their bytes an
 === skills/pdf/réf érence.md
 === skills/pdf/.env
 === skills/pdf/key.pem
-=== skills/pdf/.git/config
+=== skills/pdf/scripts/.git/config
 === skills/pdf/evals/evals.json
 === skills/pdf/leak.txt -> ../../outside.txt
 `);
@@ -42,7 +42,7 @@ test('an archive holds the shareable files under one folder, with their bytes an
   expect(await runCli(folder, ['pack', 'pdf'])).toEqual({
     code: 0,
     stdout: 'Wrote pdf.zip\n',
-    stderr: 'pdf: left out ".env", ".git/", "evals/", "key.pem", "leak.txt" and "scripts/__pycache__/".\n',
+    stderr: 'pdf: left out ".env", "evals/", "key.pem", "leak.txt", "scripts/.git/" and "scripts/__pycache__/".\n',
   });
   const files = await unzip(join(folder, 'pdf.zip'));
   expect(Object.keys(files)).toEqual(['pdf/SKILL.md', 'pdf/form.bin', 'pdf/réf érence.md', 'pdf/scripts/fill.py']);
