@@ -53,7 +53,7 @@ export function failure(text: string): ToolOutcome {
 
 /** A model's argument as a line number or a count. */
 export function positiveInteger(value: unknown): number | undefined {
-  const number = Math.floor(Number(value));
+  const number = typeof value === 'object' ? 0 : Math.floor(Number(value));
   return number > 0 ? number : undefined;
 }
 

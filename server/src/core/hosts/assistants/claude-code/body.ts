@@ -10,15 +10,18 @@ export const placeholders: readonly Placeholder[] = [
   { text: '${CLAUDE_PROJECT_DIR}', meaning: 'The folder in which Claude Code was started.' },
   { text: '${CLAUDE_SESSION_ID}', meaning: 'The id of the running session.' },
   { text: '${CLAUDE_EFFORT}', meaning: 'The effort level of the running session.' },
+  { text: '!`command`', meaning: 'Runs the command, and puts its output here.' },
 ];
 
-const COMMAND = /```![\s\S]*?```|(?<=^|\s)!`[^`]+`/g;
+/** A command, captured, or else inline code, in which nothing is one. */
+const COMMAND = /(```![\s\S]*?```|(?<=^|\s)!`[^`]+`)|(?<![`!])`[^`\n]+`/g;
+const DISABLED = '[shell command execution disabled by policy]';
 
 /** A number that goes on, as in $1.50 or $1,000, is a price. */
 const POSITION = String.raw`(?:0|[1-9]\d*)(?!\w|\.\d|,\d{3})`;
 
 export function hasCommands({ body }: LoadedSkill): boolean {
-  return body.search(COMMAND) >= 0;
+  return body.includes('!') && [...body.matchAll(COMMAND)].some(([, command]) => command);
 }
 
 /** What only a running session knows stays as written: its id, its effort level and the output of commands. */
@@ -34,9 +37,8 @@ export function activatedText(skill: LoadedSkill, argumentText: string, context:
     .replaceAll('${CLAUDE_SKILL_DIR}', () => skill.file.folder)
     .replaceAll('${CLAUDE_PROJECT_DIR}', () => context.workingFolder);
   const text = `Base directory for this skill: ${skill.file.folder}\n\n${body}`;
-  return context.options.disable_shell_execution
-    ? text.replace(COMMAND, '[shell command execution disabled by policy]')
-    : text;
+  if (!context.options.disable_shell_execution) return text;
+  return text.replace(COMMAND, (code, command) => (command ? DISABLED : code));
 }
 
 function argumentNames({ fields }: LoadedSkill): string[] {

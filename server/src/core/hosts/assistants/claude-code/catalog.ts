@@ -4,9 +4,10 @@ import { textOf } from './read.js';
 
 const MOST_ENTRY_CHARACTERS = 1536;
 const INVISIBLE = /[\p{Cc}\p{Cf}\u2028\u2029]+/gu;
+const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\p{Emoji_Presentation}]/gu;
 
 /** What Claude Code's own skills take of the budget before any other is considered. */
-export const BUNDLED_CHARACTERS = 6316;
+export const BUNDLED_CHARACTERS = 6314;
 
 const escapeAngles = xmlEscaper('<>');
 
@@ -21,11 +22,16 @@ export function aliasesOf(skills: readonly LoadedSkill[]): Map<LoadedSkill, stri
   const aliases = new Map<LoadedSkill, string>();
   for (const skill of skills) {
     const alias = textOf(skill.fields.name);
-    if (!/^[\w.:-]{1,256}$/.test(alias) || taken.has(alias)) continue;
+    if (!/^[\p{L}\p{M}\p{N}_.:-]{1,256}$/u.test(alias) || taken.has(alias)) continue;
     taken.add(alias);
     aliases.set(skill, alias);
   }
   return aliases;
+}
+
+/** The budget counts columns of a terminal: two for East Asian characters and emoji, none for combining marks. */
+function widthOf(text: string): number {
+  return text.replace(/\p{Mn}/gu, '').replace(WIDE, '..').length;
 }
 
 /** Every name stays. In list order, each description is kept whole if it still fits. */
@@ -36,7 +42,7 @@ export function entriesWithin(
 ): { entries: CatalogEntry[]; used: number } {
   const bare = (skill: LoadedSkill) => `- ${skill.name}`;
   let used = BUNDLED_CHARACTERS;
-  for (const skill of skills) used += skill.hiddenBecause ? 0 : bare(skill).length + 1;
+  for (const skill of skills) used += skill.hiddenBecause ? 0 : widthOf(bare(skill)) + 1;
   const entries = skills.map((skill): CatalogEntry => {
     if (skill.hiddenBecause) return entryFor(skill, '');
     const whenToUse = textOf(skill.fields.when_to_use);
@@ -45,7 +51,7 @@ export function entriesWithin(
     const isCut = escaped.length > MOST_ENTRY_CHARACTERS;
     const shown = isCut ? `${escaped.slice(0, MOST_ENTRY_CHARACTERS - 1).toWellFormed()}…` : escaped;
     const text = `${bare(skill)}${aliases.has(skill) ? ` (${aliases.get(skill)})` : ''}: ${shown}`;
-    const cost = text.length - bare(skill).length;
+    const cost = widthOf(text) - widthOf(bare(skill));
     if (used + cost > limit) return { skill, text: bare(skill), description: 'dropped', shownDescription: '' };
     used += cost;
     const shownDescription = isCut ? shown.replaceAll('&lt;', '<').replaceAll('&gt;', '>') : whole;

@@ -11,11 +11,23 @@ import { invalidYaml } from '../../parts/strict-yaml.js';
 
 type Fields = LoadedSkill['fields'];
 
+const RESERVED = new Map([
+  ['synced', "the folder that is kept for an account's synced skills"],
+  ['claude-api', 'the name of a built-in skill that cannot be replaced'],
+  ['workflow-authoring', 'the name of a built-in skill that cannot be replaced'],
+]);
+
 export function read(file: SkillFile): Reading {
   const name = basename(file.folder);
-  if (name === 'synced' || /[<>]/.test(name)) {
-    const cause = name === 'synced' ? 'reserved-name' : 'invalid-name';
-    return skipped(file, { cause, key: 'name', message: `a folder called ${quote(name)} is not loaded` });
+  // A plugin's skills have names of their own, `plugin:skill`, which meet none of these.
+  const reserved = file.folder.endsWith(`/.claude/skills/${name}`) ? RESERVED.get(name) : undefined;
+  if (reserved) return skipped(file, { cause: 'reserved-name', key: 'name', message: `${quote(name)} is ${reserved}` });
+  if (/[<>]/.test(name)) {
+    return skipped(file, {
+      cause: 'invalid-name',
+      key: 'name',
+      message: 'the name of its folder holds an angle bracket',
+    });
   }
   const { fields, body, fault } = readHeader(file.text);
   const written = typeof fields.description === 'object' ? '' : String(fields.description ?? '').trim();
@@ -54,14 +66,16 @@ function readHeader(text: string): { fields: Fields; body: string; fault?: Reaso
 
 /** The second try quotes top-level values that hold YAML's punctuation, and indents with spaces. */
 function repair(block: string): string {
-  return block
-    .replace(/^([a-zA-Z_-]+):[ \t]+(\S.*)$/gm, (line, key: string, value: string) => {
-      const isQuoted = /^(".*"|'.*')$/.test(value);
-      const isList = /^\[.*\]$/.test(value) && parseYaml(value).errors.length === 0;
-      if (isQuoted || isList || !/[{}[\]*&#!|>%@`]|: /.test(value)) return line;
-      return `${key}: "${value.replace(/[\\"]/g, '\\$&')}"`;
-    })
-    .replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
+  let givesUp = false;
+  const quoted = block.replace(/^([a-zA-Z_-]+):[ \t]+(\S.*)$/gm, (line, key: string, value: string) => {
+    const isQuoted = /^(".*"|'.*')$/.test(value);
+    const isList = /^\[.*\]$/.test(value) && parseYaml(value).errors.length === 0;
+    if (isQuoted || isList || !/[{}[\]*&#!|>%@`]|: |^,/.test(value)) return line;
+    // With CRLF line ends it quotes nothing that could have been meant as YAML.
+    givesUp ||= block.includes('\r') && /^[|>*&!"']|^\[.*[^\]]$|(^|\s)#/.test(value);
+    return `${key}: "${value.replace(/[\\"]/g, '\\$&')}"`;
+  });
+  return (givesUp ? block : quoted).replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
 }
 
 function firstLineOf(body: string): string {

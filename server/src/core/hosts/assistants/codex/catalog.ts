@@ -11,8 +11,8 @@ const BUNDLED = { imagegen: 570, 'openai-docs': 624, 'skill-creator': 106, 'skil
 /** Only its length counts, which on a real machine depends on the user's name. */
 const BUNDLED_ROOT = '/home/alice/.codex/skills/.system';
 
-/** What the table of roots costs besides its lines: its heading, and the longer wording that explains aliases. */
-const TABLE_BYTES = 0;
+/** With a table of roots the introduction is shorter, and the table is charged only for what it takes beyond that. */
+const FREE_TABLE_BYTES = 141;
 
 export function catalogOf(
   loaded: readonly LoadedSkill[],
@@ -37,7 +37,7 @@ export function catalogOf(
     ...skills.filter(isListed).map((skill) => line(skill.name, pathOf(skill), skill.description)),
   ];
   const limit = Math.max(1, Math.floor(Number(options.context_window) / 50));
-  const tableCost = tokensFor(TABLE_BYTES + bytesIn(rootLines.join('\n')));
+  const tableCost = tokensFor(Math.max(0, bytesIn(rootLines.join('\n')) - FREE_TABLE_BYTES));
   const { kept, used } = deal(lines, limit - tableCost);
 
   let index = bundled.length - 1;

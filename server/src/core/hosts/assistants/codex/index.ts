@@ -8,6 +8,8 @@ import { catalogOf } from './catalog.js';
 import { GUIDANCE, INTRODUCTION } from './prose.js';
 import { read, settingsOf } from './read.js';
 
+const MOST_OUTPUT_TOKENS = 10_000;
+
 const shellTool = generalTool('exec_command', 'Runs a shell command in a terminal and returns what it prints.', [
   ['cmd', 'string', 'The command.'],
   ['workdir?', 'string', 'The folder to run it in.'],
@@ -65,6 +67,11 @@ export const codex: Host = {
         ...(hasBundled ? ["Codex's own four skills come before these, under the alias r0, and share the budget."] : []),
         ...noteOnStillOffered(skills),
         ...noteOn(
+          skills.filter(({ file }) => tokensFor(bytesIn(file.text)) > MOST_OUTPUT_TOKENS),
+          (names) =>
+            `A shell command shows at most 40,000 bytes, so one read of ${names} loses the middle of the file.`,
+        ),
+        ...noteOn(
           skills.filter(({ file }) => settingsOf(file, context).reason),
           (names) => `A fault in agents/openai.yaml of ${names} makes Codex ignore that whole file, with its policy.`,
         ),
@@ -84,5 +91,18 @@ export const codex: Host = {
 
 /** The real report starts with two more lines, a random id and the time taken. */
 function report(output: string, exitCode: number): string {
-  return `Process exited with code ${exitCode}\nOriginal token count: ${tokensFor(bytesIn(output))}\nOutput:\n${output}`;
+  const tokens = tokensFor(bytesIn(output));
+  const shown = tokens > MOST_OUTPUT_TOKENS ? withoutMiddle(output, tokens) : output;
+  return `Process exited with code ${exitCode}\nOriginal token count: ${tokens}\nOutput:\n${shown}`;
+}
+
+function withoutMiddle(output: string, tokens: number): string {
+  const bytes = Buffer.from(output);
+  const half = (MOST_OUTPUT_TOKENS * 4) / 2;
+  // A character that the cut would split is left out.
+  const [start, end] = [bytes.subarray(0, half), bytes.subarray(-half)].map((part) =>
+    part.toString().replace(/^\ufffd+|\ufffd$/g, ''),
+  );
+  const warning = `Warning: truncated output (original token count: ${tokens})\nTotal output lines: ${output.split(/(?<=\n)/).length}`;
+  return `${warning}\n\n${start}…${tokens - MOST_OUTPUT_TOKENS} tokens truncated…${end}`;
 }

@@ -1,8 +1,8 @@
 import { scalarAt, toValue, type YamlNode } from '../../../documents/yaml-tree.js';
 import { basename, child } from '../../../paths.js';
-import type { HostContext, LoadedSkill, Reading, SkillFile } from '../../host.js';
+import type { HostContext, LoadedSkill, Reading, Reason, SkillFile } from '../../host.js';
 import { allOf, NOT_UTF8, whyNotText, whyTooLong } from '../../parts/fields.js';
-import { skipped, splitBy, whyNoHeader, withBom } from '../../parts/header-block.js';
+import { type Split, skipped, splitBy, whyEndsEarly, whyNoHeader, withBom } from '../../parts/header-block.js';
 import { type Parsed, parseStrictYaml } from '../../parts/strict-yaml.js';
 import { readRecord, type Shape } from './record.js';
 
@@ -23,18 +23,34 @@ export function read(file: SkillFile, context: HostContext): Reading {
   const block = split.block.replaceAll('\r\n', '\n');
   const first = readRecord(block, HEADER);
   const header = first.reason ? readRecord(repair(block), HEADER) : first;
-  if (header.reason) return skipped(file, header.reason);
+  const endsEarly = whyCutShort(text, split);
+  if (header.reason) return skipped(file, endsEarly ?? header.reason);
 
   const oneLine = (key: string) => scalarAt(header.value, key)?.text.replace(/\s+/g, ' ').trim();
   const name = oneLine('name') || basename(file.folder);
   const description = oneLine('description');
   const reasons = allOf(whyTooLong('name', name, 64), whyNotText('description', description));
-  if (reasons.length > 0 || !description) return skipped(file, ...reasons);
+  if (reasons.length > 0 || !description) return skipped(file, ...(endsEarly ? [endsEarly] : reasons));
   const settings = settingsOf(file, context);
   const isHidden = !settings.reason && scalarAt(settings.value, 'policy', 'allow_implicit_invocation')?.value === false;
   const hiddenBecause = isHidden ? 'agents/openai.yaml sets "allow_implicit_invocation" to false' : undefined;
   const fields = toValue(header.value) as LoadedSkill['fields'];
-  return { outcome: 'loaded', file, name, description, body: split.body, fields, hiddenBecause, reasons };
+  return {
+    outcome: 'loaded',
+    file,
+    name,
+    description,
+    body: split.body,
+    fields,
+    hiddenBecause,
+    reasons: allOf(endsEarly),
+  };
+}
+
+/** An indented `---` ends the header too, even inside a block value. */
+function whyCutShort(text: string, { block, body }: Split): Reason | undefined {
+  const isIndented = /^\r?\n[ \t]/.test(text.slice(text.indexOf('\n') + 1 + block.length));
+  return isIndented && /^---\s*$/m.test(body) ? whyEndsEarly(text, `\n${block} `) : undefined;
 }
 
 /** The skill's agents/openai.yaml. One fault in it and the whole file is dropped, while the skill still loads. */

@@ -2,14 +2,17 @@
 import { toValue, type YamlNode } from '../../../documents/yaml-tree.js';
 import type { Reason } from '../../host.js';
 import { wrongType } from '../../parts/fields.js';
-import { duplicateKey, type Parsed, parseStrictYaml } from '../../parts/strict-yaml.js';
+import { duplicateKey, type Parsed } from '../../parts/strict-yaml.js';
+import { parseLeniently } from '../../parts/yaml-dialects.js';
 
 export type Shape = 'text' | 'boolean' | readonly [Shape] | { readonly [key: string]: Shape };
 
 export function readRecord(text: string, shape: Shape): Parsed<YamlNode | undefined> {
-  const parsed = parseStrictYaml(text);
-  const reason = parsed.reason ?? (parsed.value && misfit(parsed.value, shape, []));
-  return reason ? { reason } : parsed;
+  const parsed = parseLeniently(text);
+  if (parsed.reason) return parsed;
+  const { root } = parsed.value;
+  const reason = root && misfit(root, shape, []);
+  return reason ? { reason } : { value: root };
 }
 
 function misfit(node: YamlNode, shape: Shape, path: readonly string[]): Reason | undefined {

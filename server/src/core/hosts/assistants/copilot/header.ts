@@ -9,6 +9,8 @@ export interface Attributes {
   readonly repeated: ReadonlySet<string>;
   /** The key after whose value reading stopped early; empty if that was before the first. */
   readonly stoppedAfter?: string;
+  /** Reading stopped in the middle of a line of that value. */
+  readonly isCut?: boolean;
 }
 
 interface Value {
@@ -52,7 +54,7 @@ export function readAttributes(block: string): Attributes {
       if (values.has(last)) repeated.add(last);
       else values.set(last, value.text);
     }
-    if (value.isLast) return { values, repeated, stoppedAfter: last };
+    if (value.isLast) return { values, repeated, stoppedAfter: last, isCut: true };
     at = skip(lines, value.next);
     if (value.text === undefined && (indentOf(lines[at]) > indent || isItem(lines[at]))) open.push(indentOf(lines[at]));
   }
@@ -82,6 +84,7 @@ function valueAt(lines: readonly string[], at: number, column: number, indent: n
     if (indentOf(line) <= indent) return { text: '', next: below };
     return KEY.test(line) ? { text: undefined, next: below } : valueAt(lines, below, indentOf(line), indent);
   }
+  if (isItem(rest)) return { text: undefined, next: at + 1 };
   if (/^["'[{]/.test(rest)) return enclosed(lines, at, rest);
   if (/^[|>][1-9+-]*[ \t]*(#|$)/.test(rest)) return blockScalar(lines, at, rest, indent);
   return plain(lines, at, rest, indent);
@@ -135,18 +138,26 @@ function blockScalar(lines: readonly string[], at: number, indicator: string, in
   return { text: scalarAt(root, 'key')?.text ?? '', next };
 }
 
-/** It goes on over indented lines, up to a comment or a line that looks like a key. */
+/** It goes on over indented lines, up to a comment or a line that looks like a key. Quotes that start a line count. */
 function plain(lines: readonly string[], at: number, first: string, indent: number): Value {
-  const parts: string[] = [];
-  let next = at;
-  for (let line = first, below = at; ; line = lines[below] ?? '') {
-    const comment = line.search(/[ \t]#/);
-    parts.push('\n'.repeat(below - next), comment < 0 ? line : line.slice(0, comment), '\n');
-    next = below + 1;
-    do below++;
-    while (below < lines.length && isBlank(lines[below]));
-    const following = lines[below] ?? '';
-    if (comment >= 0 || indentOf(following) <= indent || /^[ \t]*[#[{]/.test(following) || KEY.test(following)) break;
+  let text = '';
+  let part = plainLine(first, at);
+  for (;;) {
+    text += part.text;
+    let below = part.next;
+    while (below < lines.length && isBlank(lines[below])) below++;
+    const line = lines[below] ?? '';
+    const rest = line.slice(indentOf(line));
+    const ends = part.isLast || part.hasComment || indentOf(line) <= indent || /^[#[{]/.test(rest) || KEY.test(line);
+    if (ends) return { ...part, text };
+    text += '\n'.repeat(below - part.next) || ' ';
+    part = /^["']/.test(rest) ? enclosed(lines, below, rest) : plainLine(rest, below);
   }
-  return { text: folded(parts.join('')).slice(0, -1), next };
+}
+
+function plainLine(line: string, at: number): Value & { hasComment?: boolean } {
+  const comment = line.search(/[ \t]#/);
+  let end = comment < 0 ? line.length : comment;
+  while (line[end - 1] === ' ' || line[end - 1] === '\t') end--;
+  return { text: line.slice(0, end), next: at + 1, hasComment: comment >= 0 };
 }

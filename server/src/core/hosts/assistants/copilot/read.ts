@@ -18,7 +18,7 @@ export function read(file: SkillFile): Reading {
   // A header that is never closed takes the whole file.
   const [block = ''] = start === undefined ? [] : text.slice(start).split(/^---[ \t]*$/m, 1);
   const attributes = readAttributes(block);
-  const { values, repeated } = attributes;
+  const { values, repeated, stoppedAfter, isCut } = attributes;
   const key = 'description';
   const written = values.get(key) ?? '';
   const tagged = written.slice(0, written.lastIndexOf('>') + 1);
@@ -31,6 +31,13 @@ export function read(file: SkillFile): Reading {
     replacedBytes(file),
     whyAbsent && { ...whyAbsent, message: `${whyAbsent.message}, so the model is not told of the skill` },
     namedByFolder(values.get('name'), file),
+    written !== '' &&
+      isCut &&
+      stoppedAfter === key && {
+        cause: 'misread',
+        key,
+        message: `its description ends at a closing quote, after ${quote(written.slice(-40))}`,
+      },
     repeated.has(key) && { cause: 'duplicate-key', key, message: 'the first of two descriptions is used' },
     tag !== undefined && { cause: 'angle-brackets', key, message: `${quote(tag, 40)} is deleted from its description` },
     withoutTags.trimEnd().length > MOST_CHARACTERS && {

@@ -1,22 +1,19 @@
 // Gemini CLI parses a header as YAML and, when that yields no name and description as text, scans its lines.
-import { scalarAt, toValue } from '../../../documents/yaml-tree.js';
 import { quote } from '../../../wording.js';
-import type { HostContext, LoadedSkill, Reading, SkillFile } from '../../host.js';
+import type { HostContext, Reading, SkillFile } from '../../host.js';
 import { allOf, whyNotText } from '../../parts/fields.js';
 import { skipped, splitBy, whyNoHeader } from '../../parts/header-block.js';
+import { parseJsYaml } from '../../parts/js-yaml.js';
 import { replacedBytes } from '../../parts/notes.js';
-import { parseStrictYaml } from '../../parts/strict-yaml.js';
 
 export function read(file: SkillFile, context: HostContext): Reading {
   const wideText = file.problem && asUtf16(file, context);
   const text = wideText ?? file.text;
   const split = splitBy(/^---[ \t]*\r?\n([\s\S]*?)\r?\n---[ \t]*(?:\r?\n|$)/, text);
   if (!split) return skipped(file, whyNoHeader(text));
-  const parsed = parseStrictYaml(split.block);
-  const root = parsed.reason ? undefined : parsed.value;
-  const isText = (key: string) => typeof scalarAt(root, key)?.value === 'string';
-  const fields =
-    isText('name') && isText('description') ? (toValue(root) as LoadedSkill['fields']) : scanLines(split.block);
+  const parsed = parseJsYaml(split.block);
+  const yaml = parsed.reason ? {} : parsed.value;
+  const fields = typeof yaml.name === 'string' && typeof yaml.description === 'string' ? yaml : scanLines(split.block);
   const { name: written, description } = fields;
   if (typeof written !== 'string' || typeof description !== 'string') {
     return skipped(file, ...allOf(whyNotText(written === undefined ? 'name' : 'description', undefined)));
@@ -31,7 +28,8 @@ export function read(file: SkillFile, context: HostContext): Reading {
 
 function asUtf16({ path }: SkillFile, { files }: HostContext): string | undefined {
   const bytes = files.bytes(path);
-  const encoding = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[String(bytes?.subarray(0, 2))];
+  const mark = bytes?.subarray(0, 2).join();
+  const encoding = mark === '255,254' ? 'utf-16le' : mark === '254,255' ? 'utf-16be' : undefined;
   return encoding && new TextDecoder(encoding).decode(bytes);
 }
 
