@@ -22,11 +22,13 @@ suite('Sidebar', () => {
   });
 
   test('skills and bundles appear as their files do', async () => {
-    folder.write('skills/pdf/SKILL.md', skillText('pdf'));
-    folder.write('skills/pdf/references/forms.md', '# Forms\n');
-    folder.write('skills/sheet/SKILL.md', skillText('sheet', 'Edits spreadsheets.'));
-    folder.write('bundles/office.yaml', 'name: office\nskills:\n  - pdf\n  - "@paper"\n  - gone\n');
-    folder.write('bundles/paper.yaml', 'name: paper\nskills: ["@office"]\n');
+    await folder.add({
+      'skills/pdf/SKILL.md': skillText('pdf'),
+      'skills/pdf/references/forms.md': '# Forms\n',
+      'skills/sheet/SKILL.md': skillText('sheet', 'Edits spreadsheets.'),
+      'bundles/office.yaml': 'name: office\nskills:\n  - pdf\n  - "@paper"\n  - gone\n',
+      'bundles/paper.yaml': 'name: paper\nskills: ["@office"]\n',
+    });
     await shows('sidebar/skills', '  @office', '  @paper', '  pdf', '  sheet');
   });
 

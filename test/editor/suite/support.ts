@@ -1,5 +1,6 @@
 // All test files share one window and one workspace, so each works in a folder of its own.
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import assert from 'node:assert/strict';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
@@ -17,14 +18,39 @@ export function useFolder(name: string, files: Record<string, string | Uint8Arra
     mkdirSync(dirname(uri(path).fsPath), { recursive: true });
     writeFileSync(uri(path).fsPath, content);
   };
-  suiteSetup(() => {
-    for (const [path, content] of Object.entries(files)) write(path, content);
-  });
+  const add = async (added: typeof files) => {
+    await makeWatchedFolders(Object.keys(added).map((path) => `${name}/${path}`));
+    for (const [path, content] of Object.entries(added)) write(path, content);
+  };
+  suiteSetup(() => add(files));
   suiteTeardown(async () => {
     await closeEditors();
     rmSync(uri().fsPath, { recursive: true, force: true });
   });
-  return { uri, write, open: (path: string) => vscode.window.showTextDocument(uri(path)) };
+  return { uri, write, add, open: (path: string) => vscode.window.showTextDocument(uri(path)) };
+}
+
+/** On Linux, VS Code never watches a folder that was made before it began to watch the parent. So: level by level. */
+async function makeWatchedFolders(files: string[]): Promise<void> {
+  const top = vscode.workspace.workspaceFolders![0].uri;
+  const seen = new Set<string>();
+  const watcher = vscode.workspace.createFileSystemWatcher('**');
+  watcher.onDidCreate(({ fsPath }) => seen.add(fsPath));
+  for (let depth = 1; files.some((file) => file.split('/').length > depth); depth++) {
+    const names = files.map((file) => file.split('/')).filter((parts) => parts.length > depth);
+    const folders = new Set(names.map((parts) => vscode.Uri.joinPath(top, ...parts.slice(0, depth)).fsPath));
+    let unseen = [...folders].filter((folder) => !existsSync(folder));
+    // The watcher may not have started yet, and then the folders have to be made again.
+    await eventually(async () => {
+      for (const folder of unseen) mkdirSync(folder);
+      await eventually(() => assert.ok(unseen.every((folder) => seen.has(folder))), 5).catch(() => {});
+      unseen = unseen.filter((folder) => !seen.has(folder));
+      for (const folder of unseen) rmSync(folder, { recursive: true });
+      if (unseen.length > 0) await sleep(500);
+      assert.deepEqual(unseen, [], 'VS Code did not notice these folders');
+    });
+  }
+  watcher.dispose();
 }
 
 /** Unsaved changes are dropped. */
