@@ -15,9 +15,11 @@ const SUITE = join(ROOT, 'test', 'editor', 'suite');
 const BUILT = join(ROOT, '.vscode-test', 'suite');
 const SETTINGS = { 'files.autoSave': 'off', 'window.dialogStyle': 'custom', 'window.menuStyle': 'custom' };
 
-/** The workbench logs its own start at the same level as the tests. */
-const WORKBENCH_CHATTER =
-  /^(Resolv\w+ connection token|Creat\w+ (a socket|of workbench)|\w+ (fetching )?additional builtin|\[(reconnection|Service Worker))/;
+/** These are logged at the same level as the tests' report. */
+const CHATTER = [
+  /^Resolv\w+ connection token|^Creat\w+ (a socket|of workbench)|^\[(reconnection|Service Worker)/,
+  /additional builtin extensions|^Extension host .*responsive|^grammar not found/,
+];
 
 interface Run {
   profile: string;
@@ -71,7 +73,7 @@ async function inBrowser({ profile, workspace, env }: Run): Promise<number> {
     });
     // The workbench calls these two when they exist, as VS Code's own browser tests rely on.
     await page.exposeFunction('codeAutomationLog', (_level: string, args: unknown[]) => {
-      if (!WORKBENCH_CHATTER.test(String(args[0]))) console.log(...args);
+      if (!CHATTER.some((pattern) => pattern.test(String(args[0])))) console.log(...args);
     });
     await page.exposeFunction('codeAutomationExit', (code: number) => finish(code));
     const remote = (path: string) => `vscode-remote://${new URL(server.url).host}${encodeURI(path)}`;

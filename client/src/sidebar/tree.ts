@@ -78,6 +78,7 @@ export class SkillTree implements vscode.TreeDataProvider<Row>, vscode.TreeDragA
 
   handleDrag(rows: readonly Row[], transfer: vscode.DataTransfer): void {
     const uris = rows.map((row) => vscode.Uri.file(placeOf(row).file).toString());
+    transfer.set(OWN_ROWS, new vscode.DataTransferItem(rows));
     transfer.set('text/uri-list', new vscode.DataTransferItem(uris.join('\r\n')));
   }
 

@@ -48,6 +48,7 @@ suite('Diagnostics', () => {
   test("a command turns VS Code's own checks off, and ours stay", async () => {
     const sources = () => vscode.languages.getDiagnostics(file).map(({ source }) => source);
     await folder.open('skills/pdf/SKILL.md');
+    await eventually(() => assert.ok(sources().includes(undefined), 'VS Code reported nothing of its own'));
     await vscode.commands.executeCommand('skillglass.disableBuiltInChecks');
     try {
       await eventually(() => assert.equal(vscode.window.activeTextEditor?.document.languageId, 'markdown'));
