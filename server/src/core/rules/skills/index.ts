@@ -44,57 +44,10 @@ import { unusedResource } from './references/unused-resource.js';
 import { escapingSymlink } from './safety/escaping-symlink.js';
 import { exposedCredential } from './safety/exposed-credential.js';
 import { invisibleCharacter } from './safety/invisible-character.js';
+import { brokenDependency } from './sets/broken-dependency.js';
+import { catalogOverflow } from './sets/catalog-overflow.js';
 import { driftedMirror } from './sets/drifted-mirror.js';
 import { nameCollision } from './sets/name-collision.js';
 import { similarDescriptions } from './sets/similar-descriptions.js';
 
-export const skillRules: readonly Rule[] = [
-  bodyTooLong,
-  emptyBody,
-  rewrittenBody,
-  unportablePath,
-  unsetVariable,
-  bundleCycle,
-  emptyBundle,
-  hiddenMembers,
-  repeatedMember,
-  undiscoveredBundle,
-  unknownMember,
-  byteOrderMark,
-  flattenedSymlink,
-  invalidEncoding,
-  invalidOpenaiYaml,
-  undiscoveredSkill,
-  unreadableFile,
-  commentInValue,
-  dashesInValue,
-  descriptionTooLong,
-  duplicateKey,
-  hiddenTriggers,
-  ignoredKey,
-  invalidField,
-  invalidName,
-  invalidYaml,
-  misreadSpacing,
-  misreadValue,
-  missingField,
-  missingFrontmatter,
-  misspelledKey,
-  nameFolderMismatch,
-  refusedByHost,
-  retypedValue,
-  unknownKey,
-  vagueDescription,
-  backslashPath,
-  missingAnchor,
-  missingReference,
-  outsideReference,
-  scriptNotExecutable,
-  unusedResource,
-  escapingSymlink,
-  exposedCredential,
-  invisibleCharacter,
-  driftedMirror,
-  nameCollision,
-  similarDescriptions,
-];
+export const skillRules: readonly Rule[] = [bodyTooLong,emptyBody,rewrittenBody,unportablePath,unsetVariable,bundleCycle,emptyBundle,hiddenMembers,repeatedMember,undiscoveredBundle,unknownMember,byteOrderMark,flattenedSymlink,invalidEncoding,invalidOpenaiYaml,undiscoveredSkill,unreadableFile,commentInValue,dashesInValue,descriptionTooLong,duplicateKey,hiddenTriggers,ignoredKey,invalidField,invalidName,invalidYaml,misreadSpacing,misreadValue,missingField,missingFrontmatter,misspelledKey,nameFolderMismatch,refusedByHost,retypedValue,unknownKey,vagueDescription,backslashPath,missingAnchor,missingReference,outsideReference,scriptNotExecutable,unusedResource,escapingSymlink,exposedCredential,invisibleCharacter,brokenDependency,catalogOverflow,driftedMirror,nameCollision,similarDescriptions];

@@ -1,14 +1,15 @@
 // What hosts hold against a skill, and which rule tells the author. One mistake earns one diagnostic, so the rule that
 // knows a fault adds the hosts' consequence to its own words.
 import { parseHeader } from '../../documents/header.js';
-import type { Cause, Host, SkillFile } from '../../hosts/host.js';
-import { hosts } from '../../hosts/index.js';
+import type { Cause, Host, LoadedSkill, SkillFile } from '../../hosts/host.js';
+import { hosts, requireHost } from '../../hosts/index.js';
 import { spec } from '../../hosts/spec.js';
 import { judge, type LocatedReason, type Verdict } from '../../hosts/verdict.js';
 import { defineQuery, type Library } from '../../library/library.js';
 import { type Skill, skillAt, skillFileAt } from '../../library/skills.js';
 import { hostContextAt, targetHostsOf } from '../../library/targets.js';
 import { applyEdits, type TextEdit } from '../../text.js';
+import { quote } from '../../wording.js';
 import type { Report, RuleContext } from '../rule.js';
 import { misspeltRequiredKey, triggerEntry } from './header/keys.js';
 import { nameFault } from './header/names.js';
@@ -35,7 +36,6 @@ const RULE_OF_CAUSE: Partial<Record<Cause, string>> = {
   'missing-field': 'missing-field',
   'wrong-type': 'invalid-field',
   'unknown-key': 'unknown-key',
-  'ignored-key': 'ignored-key',
   'invalid-name': 'invalid-name',
   'reserved-name': 'invalid-name',
   'name-folder-mismatch': 'name-folder-mismatch',
@@ -64,16 +64,49 @@ function ruleOf({ cause, key }: LocatedReason, skill: Skill): string {
   return RULE_OF_CAUSE[cause] ?? 'refused-by-host';
 }
 
-function objectionsOf(library: Library, host: Host, file: SkillFile, skill: Skill): Objection[] {
+interface Hearing {
+  readonly objections: readonly Objection[];
+  /** The skill as the host lists it, without its text. Undefined when the host refuses it. */
+  readonly listing: LoadedSkill | undefined;
+}
+
+function hear(library: Library, host: Host, file: SkillFile, skill: Skill): Hearing {
   const context = hostContextAt(library, host, skill.folder);
-  const ask = (hasBom: boolean): Objection[] => {
-    const { verdict, reasons } = judge(host, { ...file, hasBom }, skill.header, context);
-    return reasons
+  const ask = (hasBom: boolean): Hearing => {
+    const { verdict, reasons, reading } = judge(host, { ...file, hasBom }, skill.header, context);
+    const listing = reading.outcome === 'loaded' ? { ...reading, body: '', file: { ...file, text: '' } } : undefined;
+    const objections = reasons
       .filter(({ cause }) => cause !== 'filtered-out')
-      .map((reason) => ({ ...reason, host, verdict, rule: ruleOf(reason, skill) }));
+      .map((reason): Objection => {
+        const isRenamed = reason.cause === 'name-folder-mismatch' && listing && listing.name !== skill.name;
+        const message = isRenamed ? `it is listed as ${quote(listing.name)}` : reason.message;
+        return { ...reason, message, host, verdict, rule: ruleOf(reason, skill) };
+      });
+    return { objections, listing };
   };
+  if (!file.hasBom) return ask(false);
   // A host that stops at the mark would hide the rest of what it objects to.
-  return [...(file.hasBom ? ask(true).filter(({ cause }) => cause === 'bom') : []), ...ask(false)];
+  const { objections, listing } = ask(true);
+  return { objections: [...objections.filter(({ cause }) => cause === 'bom'), ...ask(false).objections], listing };
+}
+
+const hearingOf = defineQuery((library, key) => {
+  const [id = '', path = ''] = key.split('\0');
+  return hear(library, requireHost(id), skillFileAt(library, path), skillAt(library, path));
+});
+
+const listingOf = defineQuery((library, key) => hearingOf(library, key).listing, {
+  // Typing in a body then leaves the root's catalog alone. Of the other fields, only plain values reach a catalog.
+  equals: (a, b) => summarise(a) === summarise(b),
+});
+
+function summarise(listing: LoadedSkill | undefined): string {
+  const fields = Object.entries(listing?.fields ?? {}).map(([key, value]) => [key, typeof value === 'object' ? '' : String(value)]);
+  return JSON.stringify([listing?.name, listing?.description, listing?.hiddenBecause, fields]);
+}
+
+export function listingOn(library: Library, host: Host, path: string): LoadedSkill | undefined {
+  return listingOf(library, `${host.id}\0${path}`);
 }
 
 /** The rules are the specification's own voice, so it has nothing to add. */
@@ -86,7 +119,7 @@ export function isForEveryone(library: Library, path: string): boolean {
 }
 
 function objectionsAmong(library: Library, path: string, asked: readonly Host[]): Objection[] {
-  return asked.flatMap((host) => objectionsOf(library, host, skillFileAt(library, path), skillAt(library, path)));
+  return asked.flatMap((host) => hearingOf(library, `${host.id}\0${path}`).objections);
 }
 
 const fromTargets = defineQuery((library, path) => objectionsAmong(library, path, realTargetsOf(library, path)));
@@ -115,7 +148,7 @@ export function satisfies(context: RuleContext, objections: readonly Objection[]
   return [...groupBy(objections, ({ host }) => host.id).values()].every((raised) => {
     const mended = new Set(raised.map(id));
     const [{ host }] = raised;
-    return objectionsOf(library, host, { ...file, text }, after).every(
+    return hear(library, host, { ...file, text }, after).objections.every(
       (left) => !mended.has(id(left)) && left.cause !== 'invalid-yaml' && left.cause !== 'misread',
     );
   });

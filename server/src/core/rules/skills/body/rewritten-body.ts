@@ -1,4 +1,4 @@
-import { type Region, regionAt } from '../../../documents/markdown.js';
+import { regionAt } from '../../../documents/markdown.js';
 import { entryOf } from '../../../documents/yaml-tree.js';
 import type { Host } from '../../../hosts/host.js';
 import { markdownAt } from '../../../library/references.js';
@@ -9,7 +9,7 @@ import { quote } from '../../../wording.js';
 import { defineRule, type RuleContext, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { realTargetsOf } from '../objections.js';
-import { groupBy, idsOf, lineAround, MOST_RELATED, reportEach, titlesOf } from '../reporting.js';
+import { groupBy, idsOf, lineAround, MOST_RELATED, titlesOf } from '../reporting.js';
 
 const counting = (field: string) =>
   exampleSkill({ folder: '.claude/skills/pdf', body: `List the fields with \`awk '{print ${field}}' fields.txt\`.` });
@@ -25,30 +25,30 @@ export const rewrittenBody = defineRule({
     const substituting = realTargetsOf(library, path).filter((host) => host.placeholders?.length);
     if (substituting.length === 0 || !/\$\d|!`/.test(text)) return;
     const probes = substituting.flatMap((host) => probeOf(context, host, skill) ?? []);
-    const groups = [...groupBy(suspectsIn(context, skill), ({ written }) => written).values()].slice(0, 200);
-    const found = groups.flatMap((group) => {
-      const rewriting = probes.filter(({ show }) => !show(group[0].written).includes(group[0].written));
-      const accidents = rewriting.length > 0 ? group.filter((suspect) => suspect.isAccident()) : [];
-      return accidents[0] ? { first: accidents[0], accidents, rewriting } : [];
-    });
-    reportEach(context, found, ({ first: { written, span }, accidents, rewriting }) => {
-      const hosts = rewriting.map(({ host }) => host);
-      const canEscape = rewriting.every(({ show }) => show(`\\${written}`).includes(written));
-      const edits = accidents.map(({ span: { start } }) => ({ span: { start, end: start }, text: '\\' }));
-      const outcome = written.startsWith('$')
-        ? 'is replaced when the skill is given arguments'
-        : 'is taken for a command to run';
-      return {
-        span,
-        message: `On ${titlesOf(hosts)}, ${quote(written)} ${outcome}`,
+    const rewriters = new Map<string, typeof probes>();
+    const rewriting = ({ written }: Suspect) => {
+      const known = rewriters.get(written) ?? probes.filter(({ show }) => !show(written).includes(written));
+      rewriters.set(written, known);
+      return known;
+    };
+    const accidents = suspectsIn(context, skill).filter((suspect) => rewriting(suspect).length > 0);
+    // One habit is one mistake, however often it occurs.
+    for (const [kind, group] of groupBy(accidents, (suspect) => accidentOf(context, skill, suspect) ?? '')) {
+      if (kind === '') continue;
+      const [first, ...others] = group;
+      const hosts = [...new Set(group.flatMap(rewriting))].map(({ host }) => host);
+      const canEscape = rewriting(first).every(({ show }) => show(`\\${first.written}`).includes(first.written));
+      const edits = group.map(({ span: { start } }) => ({ span: { start, end: start }, text: '\\' }));
+      const outcome = kind === 'command' ? 'is taken for a command to run' : 'is replaced when the skill is given arguments';
+      context.report({
+        span: first.span,
+        message: `On ${titlesOf(hosts)}, ${quote(first.written)} ${outcome}${others.length > 0 ? ` (and ${others.length} more)` : ''}`,
         hosts: idsOf(hosts),
-        related: accidents
-          .slice(1, MOST_RELATED + 1)
-          .map((other) => ({ file: path, span: other.span, message: 'Here too' })),
+        related: others.slice(0, MOST_RELATED).map(({ span }) => ({ file: path, span, message: 'Here too' })),
         // Unsafe, because hosts that substitute nothing show the backslash.
-        fixes: canEscape ? [unsafeFix('Escape it with a backslash', { kind: 'edit', file: path, edits })] : [],
-      };
-    });
+        fixes: canEscape ? [unsafeFix('Escape with a backslash', { kind: 'edit', file: path, edits })] : [],
+      });
+    }
   },
 });
 
@@ -68,33 +68,34 @@ function probeOf({ library, path }: RuleContext, host: Host, { folder }: Skill) 
 interface Suspect {
   readonly written: string;
   readonly span: Span;
-  isAccident(): boolean;
 }
 
-function suspectsIn({ library, path, text }: RuleContext, { header }: Skill): Suspect[] {
+const MOST_SUSPECTS = 2000;
+
+function suspectsIn({ text }: RuleContext, { header }: Skill): Suspect[] {
   const bodyStart = header?.bodyStart ?? 0;
-  const takesArguments = ['argument-hint', 'arguments'].some((key) => entryOf(header?.root, key));
-  const pattern = /(?<!\\)\$\d+(?:[.,]\d+|[a-z]\w*)?|(?<=\s)!`[^`\n]{1,200}`/gi;
-  return [...text.slice(bodyStart).matchAll(pattern)].map(({ 0: written, index }) => {
-    const span = { start: bodyStart + index, end: bodyStart + index + written.length };
-    const isAccident = () => {
-      const region = regionAt(markdownAt(library, path), span.start);
-      if (written.startsWith('!')) return region?.kind === 'code' || /^(md|markdown)$/i.test(region?.info ?? '');
-      return isLiteralDollar(text, span, region, takesArguments);
-    };
-    return { written, span, isAccident };
-  });
+  const pattern = /(?<!\\)\$\d{1,20}(?:[.,]\d{1,20}|[a-z]\w{0,20})?|(?<=\s)!`[^`\n]{1,200}`/gi;
+  return [...text.slice(bodyStart).matchAll(pattern)].slice(0, MOST_SUSPECTS).map(({ 0: written, index }) => ({
+    written,
+    span: { start: bodyStart + index, end: bodyStart + index + written.length },
+  }));
 }
 
-function isLiteralDollar(text: string, span: Span, region: Region | undefined, takesArguments: boolean): boolean {
+const PRICE = /^\$\d+([.,]\d|[kmb]\b|\+|\/(mo|month|y|year|h|day|user|seat)|\s?[-–]\s?\$?\d| (per|each|a month))/i;
+
+/** What the author meant instead of a placeholder, if anything. */
+function accidentOf({ library, path, text }: RuleContext, { header }: Skill, { written, span }: Suspect): 'command' | 'price' | 'parameter' | undefined {
+  const region = regionAt(markdownAt(library, path), span.start);
+  if (written.startsWith('!')) return region?.kind === 'code' || /^(md|markdown)$/i.test(region?.info ?? '') ? 'command' : undefined;
   const line = lineAround(text, span.start);
   const [before, rest] = [text.slice(line.start, span.start), text.slice(span.start, line.end)];
-  const isPrice =
-    /^\$\d+([.,]\d|[kmb]\b|\+|\/(mo|month|y|year|h|day|user|seat)|\s?[-–]\s?\$?\d| (per|each|a month))/i.test(rest);
-  if (isPrice || /\b(awk|sed|perl)\b/.test(before)) return true;
-  if (takesArguments) return false;
-  // A command line may well take the skill's argument; a program has parameters of its own.
-  if (region?.kind === 'fence')
-    return !/^(bash|sh|shell|zsh|console|!)?$/.test(region.info ?? '') || /=["{]?$/.test(before);
-  return /^\$([3-9]|\d\d)/.test(rest) || before.startsWith('|') || /\b(costs?|price[ds]?|pay|fee)\b/i.test(before);
+  if (/\b(awk|sed|perl)\b/.test(before)) return 'parameter';
+  if (PRICE.test(rest)) return 'price';
+  if (entryOf(header?.root, 'argument-hint') || entryOf(header?.root, 'arguments')) return undefined;
+  if (region?.kind === 'fence') {
+    // A command line may well take the skill's argument; a program has parameters of its own.
+    return !/^(bash|sh|shell|zsh|console|!)?$/.test(region.info ?? '') || /\w="?$/.test(before) ? 'parameter' : undefined;
+  }
+  const isPrice = /^\$([3-9]|\d\d)/.test(rest) || before.startsWith('|') || /\b(costs?|price[ds]?|pay|fee)\b/i.test(before);
+  return isPrice ? 'price' : undefined;
 }

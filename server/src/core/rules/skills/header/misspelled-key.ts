@@ -2,6 +2,7 @@ import bundleSchema from '../../../../../../schemas/bundle.schema.json';
 import { editFile } from '../../../changes.js';
 import { entriesAt, entryOf, type YamlNode, type YamlScalar } from '../../../documents/yaml-tree.js';
 import { hosts } from '../../../hosts/index.js';
+import { spec } from '../../../hosts/spec.js';
 import type { Skill } from '../../../library/skills.js';
 import { quote } from '../../../wording.js';
 import { defineRule, type RuleContext, unsafeFix } from '../../rule.js';
@@ -20,7 +21,11 @@ export const misspelledKey = defineRule({
     good: exampleSkill({ keys: 'disable-model-invocation: true' }),
   },
   skill(context, skill) {
-    const faults = slipsInHeader(context, skill).map((slip) => faultOf(context, slip));
+    const targets = realTargetsOf(context.library, context.path);
+const isRead = (key: string) => targets.length === 0 || [spec, ...targets].some(({ keys }) => keys.includes(key));
+// A capital on a key that no target host reads changes nothing, and is often the author's own record.
+const matters = ({ written, key }: Slip) => isRead(key) || written.text.toLowerCase() !== key;
+const faults = slipsInHeader(context, skill).map((slip) => faultOf(context, slip, matters(slip)));
     if (faults.length === 0) return;
     const keys = new Set(faults.map(({ key }) => key));
     reportWithHosts(
@@ -62,11 +67,11 @@ export function slipsInHeader({ library, path }: RuleContext, { header }: Skill)
   });
 }
 
-function faultOf({ path }: RuleContext, { written, key }: Slip): Fault {
+function faultOf({ path }: RuleContext, { written, key }: Slip, matters = true): Fault {
   return {
     key: written.text,
     span: written.span,
-    severity: 'warning',
+    severity: matters ? 'warning' : 'info',
     message: `${quote(written.text)} looks like a slip for the key "${key}"`,
     // Unsafe, because the setting then takes effect.
     fixes: [unsafeFix(`Change the key to "${key}"`, editFile(path, { span: written.span, text: key }))],

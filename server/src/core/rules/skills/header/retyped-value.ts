@@ -2,7 +2,7 @@ import { editFile } from '../../../changes.js';
 import { doubleQuoted } from '../../../documents/yaml-spelling.js';
 import { textOf } from '../../../text.js';
 import { quote } from '../../../wording.js';
-import { defineRule, type Severity, safeFix } from '../../rule.js';
+import { defineRule, type Severity } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { type Fault, objectionsFor, reportWithHosts } from '../objections.js';
 import { REQUIRED_KEYS } from './keys.js';
@@ -29,7 +29,8 @@ export const retypedValue = defineRule({
       if (severity === 'info' && key === 'version' && !objections.some((objection) => objection.key === key)) return [];
       const written = textOf(context.text, node.span);
       const edit = { span: node.span, text: doubleQuoted(written) };
-      const fixes = written.includes('\n') ? [] : [safeFix('Put the value in quotes', editFile(context.path, edit))];
+      // A value that loses nothing may be meant as a number or a boolean, for some other tool.
+const fixes = written.includes('\n') ? [] : [{ title: 'Put the value in quotes', isSafe: severity !== 'info', changes: [editFile(context.path, edit)] }];
       const message = `Without quotes, ${quote(label)} is ${reading}, not the text ${quote(written)}`;
       return [{ key, span: node.span, severity, message, fixes }];
     });

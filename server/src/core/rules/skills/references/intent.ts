@@ -28,12 +28,17 @@ const ABSENCE =
   /\b(if (it |this |that |one |they )?(is |are )?(present|available|exists?|found|missing|any)|(does not|doesn't|may not|not yet) exist|optional|planned|todo|coming soon|deprecated|no longer|to be (created|added|written)|(auto-|is |are |be )(generated|created)|would|could be)\b|^\W*exists?\b/i;
 const NEGATION = /\b(never|not|no|don't|avoid|without|instead of)\b[^.;,:]{0,30}$/i;
 const ELSEWHERE =
-  /\b(your|user's|their|target|project's|repo's|repository's|existing|upstream)\b[^.;,]{0,25}$|[`*\]]['’]s\W*$|\b(its|their)\W*$|(?<!\b(this|current|the))\W+skill(['’]s)?\W*(provides|has|includes|ships|at|in)?\W*$/i;
+  /\b(your|user's|their|target|project's|repo's|repository's|existing|upstream)\b[^.;,]{0,25}$|[`*\]]['’]s\W*$|\b(its|their)\W*$/i;
+const OTHER_SKILL = /\w(?<!\b(this|current|the))\W{1,4}skill(['’]s)?\W{0,4}(provides|has|includes|ships|at|in)?\W{0,6}$/i;
+/** Before a list of files that are yet to be made. */
+const MAKES_LIST =
+  /\b(create[sd]?|generate[sd]?|move|add|writes?|saves?|produces?|scaffolds?|split|extract)\b(?!.*\b(see|read|consult|refer|load|use)\b)/i;
 const ELSEWHERE_AFTER =
   /^\W*(in|from|of|under|inside) (the |your |that )?((?!this\b)\S+ (skill|plugin|repo|repository|project|package)|(project|repo|repository|workspace|target)\b)/i;
 
+const PLAIN_CUE = /\b(see|read|load|refer to|consult)\b|参[见考阅照]|详见|读取|阅读/i;
 const CUE =
-  /\b(see|read|run|load|use|using|refer|consult|follow|open|execute|check|review|apply|copy|invoke|call|in|from|per|via|at|python3?|bash|sh|node|uv|npx|bun)\W*$|\b(see|read|run|load|refer to|consult)\b|[:→—|]\W*$|->\W*$|参[见考阅照]|详见|读取|阅读|运行|执行|実行|참고|참조|실행/i;
+  /\b(see|read|run|load|use|using|refer|consult|follow|open|execute|check|review|apply|copy|invoke|call|in|from|per|via|at|python3?|bash|sh|node|uv|npx|bun)\W*$|\b(run|execute)\b|[:→—|]\W*$|->\W*$|运行|执行|実行|참고|참조|실행/i;
 const CUE_AFTER =
   /^\W*(for|has|holds|contains|covers|lists|describes|provides|documents|explains|defines)\b|^.{0,6}(参照|참고|참조|실행|実行)/i;
 
@@ -102,8 +107,14 @@ export function isExpectedToBeAbsent(setting: Setting): boolean {
   );
 }
 
-/** `isLikelyOwn`: the path's folder makes it the skill's own even without a cue. */
-export function pointsAtOwnFile(setting: Setting, isLikelyOwn: boolean): boolean {
+/** A link's label often repeats its target, which is judged by itself. */
+export function isInLink({ markdown: { links }, span }: Setting): boolean {
+  const next = links[lastAtOrBefore(links, span.start, ({ destination }) => destination.start) + 1];
+  return next !== undefined && next.span.start <= span.start;
+}
+
+/** `cue` is what it takes for this path to count as a pointer: nothing, any lead-in, or a plain "see" or "read". */
+export function pointsAtOwnFile(setting: Setting, cue: 'none' | 'any' | 'plain'): boolean {
   const { text, markdown, span } = setting;
   const region = regionAt(markdown, span.start);
   if (region?.kind === 'comment') return false;
@@ -125,11 +136,13 @@ export function pointsAtOwnFile(setting: Setting, isLikelyOwn: boolean): boolean
   const lead = isListed ? leadIn(setting, span.start) : '';
   const opensItem = /^[\s>#]*([-*+]|\d+[.)])?[\s*`[]*$|\|[\s*`[]*$/.test(before);
   const isDisowned =
-    [EXAMPLE, CREATION, NEGATION, ELSEWHERE].some((words) => words.test(before)) ||
+    [EXAMPLE, CREATION, NEGATION, ELSEWHERE, OTHER_SKILL].some((words) => words.test(before)) ||
     ABSENCE.test(after.slice(0, 80)) ||
     ABSENCE.test(before) ||
     ELSEWHERE_AFTER.test(after) ||
-    (/:\W*$/.test(lead) && [EXAMPLE, CREATION, ELSEWHERE].some((words) => words.test(lead))) ||
+    (/:\W*$/.test(lead) && [EXAMPLE, MAKES_LIST, OTHER_SKILL].some((words) => words.test(lead))) ||
     /^(\W*|.*\s)(outputs?|deliverables?|artifacts|to create|related skills)\W*$/i.test(headingOver(setting));
-  return !isDisowned && (isLikelyOwn || opensItem || CUE.test(before) || CUE_AFTER.test(after));
+  if (isDisowned) return false;
+if (cue === 'none' || PLAIN_CUE.test(before) || (opensItem && isListed)) return true;
+return cue === 'any' && (opensItem || CUE.test(before) || CUE_AFTER.test(after));
 }

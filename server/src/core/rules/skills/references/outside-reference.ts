@@ -4,6 +4,7 @@ import { textOf } from '../../../text.js';
 import { count, quote } from '../../../wording.js';
 import { defineRule } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
+import { flattenedTarget } from '../files/flattened-symlink.js';
 import { realTargetsOf } from '../objections.js';
 import { idsOf, MOST_RELATED, reportEach, titlesOf } from '../reporting.js';
 import { isInSamePlugin, isSampleText } from './pages.js';
@@ -19,7 +20,7 @@ export const outsideReference = defineRule({
   },
   page(context, skillPath) {
     const { library, path, text } = context;
-    if (!text.includes('../') || isSampleText(skillPath, path)) return;
+    if (!text.includes('../') || isSampleText(skillPath, path) || flattenedTarget(text)) return;
     const folder = dirname(skillPath);
     const alone = realTargetsOf(library, skillPath).filter((host) => host.installsAlone);
     if (alone.length === 0 && path !== skillPath) return;

@@ -3,10 +3,10 @@ import type { Library } from '../../../library/library.js';
 import { folderHolding } from '../../../library/targets.js';
 import { dirname, isInside, relative } from '../../../paths.js';
 
-/** A template or a sample of output, whose paths hold where it is copied to and not where it lies. */
+/** A template or a sample, whose paths hold where it is copied to, or a log, whose paths held once. */
 export function isSampleText(skillPath: string, page: string): boolean {
   const inSkill = relative(dirname(skillPath), page);
-  return /(^|\/)(assets|examples?|samples?|tests?|fixtures|evals|expected[-_]outputs?)\/|template|(^|[/_.-])(example|sample)[^/]*$/i.test(
+  return /(^|\/)(assets|examples?|samples?|tests?|fixtures|evals|expected[-_]outputs?)\/|template|changelog|(^|[/_.-])(example|sample)[^/]*$/i.test(
     inSkill,
   );
 }

@@ -49,8 +49,10 @@ function standsAsCommand(text: string, { span }: Reference): boolean {
   return hasArguments || isSpelledToRun;
 }
 
-function isInCommand({ library, path }: RuleContext, { span }: Reference): boolean {
-  const region = regionAt(markdownAt(library, path), span.start);
+function isInCommand({ library, path, text }: RuleContext, { span, form }: Reference): boolean {
+const region = regionAt(markdownAt(library, path), span.start);
+// In a sentence, `scripts/fill.py --all` names a script and its options, and the model picks the interpreter.
+if (region?.kind === 'code') return form === 'anchored' || /^\.\/|sh$/.test(textOf(text, span));
   return (
     region?.kind === 'code' || (region?.kind === 'fence' && /^(bash|sh|shell|zsh|console|!)?$/.test(region.info ?? ''))
   );

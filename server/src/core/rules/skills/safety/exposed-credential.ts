@@ -57,14 +57,15 @@ const credentialsIn = defineQuery((library, path): readonly { what: string; span
 
 function looksRandom(secret: string): boolean {
   const start = secret.slice(0, 80);
-  const isStandIn = /example|sample|your|fake|dummy|test|redacted|placeholder|xxxx|12345|abcde/i.test(start);
-  return !isStandIn && new Set(start).size >= Math.min(start.length / 2, 20);
+  const isStandIn = /example|sample|your|fake|dummy|test|redacted|placeholder|xxxx|12345/i.test(start);
+  const isCounting = /abcde/i.test(start.replace(/\d/g, ''));
+return !isStandIn && !isCounting && new Set(start).size >= Math.min(start.length / 2, 20);
 }
 
 function reportIn(context: RuleContext, file: string): void {
   reportEach(context, credentialsIn(context.library, file), ({ what, span }) => ({
     file,
     span,
-    message: `This looks like ${what}, and a real one`,
+    message: `This has the form of ${what}, and is no obvious stand-in`,
   }));
 }

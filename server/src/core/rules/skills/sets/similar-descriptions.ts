@@ -37,14 +37,15 @@ const MOST_COMPARED = 4;
 interface Described {
   readonly path: string;
   readonly name: string;
-  readonly words: ReadonlySet<string>;
+  readonly description: string;
+readonly words: ReadonlySet<string>;
 }
 
 const twinOf = defineQuery((library, path) => twinsIn(library, rootOf(library, path)).get(path), { equals: Object.is });
 
 const twinsIn = defineQuery((library, root): ReadonlyMap<string, string> => {
   const skills = skillsIn(library, root)
-    .map((path) => ({ path, name: nameOf(library, path), words: wordsOf(descriptionOf(library, path)) }))
+    .map((path) => { const description = descriptionOf(library, path); return { path, name: nameOf(library, path), description, words: wordsOf(description) }; })
     .filter(({ words }) => words.size >= FEWEST_WORDS);
   const frequency = new Map<string, number>();
   for (const { words } of skills) for (const word of words) frequency.set(word, (frequency.get(word) ?? 0) + 1);
@@ -74,9 +75,10 @@ function areConfusable(a: Described, b: Described): boolean {
   return overlap(a.words, b.words) >= LEAST_OVERLAP && !namesOwnSubject(a, b) && !namesOwnSubject(b, a);
 }
 
+/** Further on, each of two siblings may name the other, to send the model there. */
+const OPENING = 100;
+
 function namesOwnSubject(skill: Described, other: Described): boolean {
-  const name = skill.name.toLowerCase();
-  return [...skill.words].some(
-    (word) => !other.words.has(word) && (/\d/.test(word) || (word.length > 1 && name.includes(word))),
-  );
+  const [own, others] = [wordsOf(skill.description.slice(0, OPENING)), wordsOf(other.description.slice(0, OPENING * 1.5))];
+  return [...wordsOf(skill.name)].some((word) => (own.has(word) && !others.has(word)) || (skill.words.has(word) && !other.words.has(word)));
 }
