@@ -7,7 +7,7 @@ import { spec } from '../../hosts/spec.js';
 import { judge, type LocatedReason, type Verdict } from '../../hosts/verdict.js';
 import { defineQuery, type Library } from '../../library/library.js';
 import { type Skill, skillAt, skillFileAt } from '../../library/skills.js';
-import { hostContextAt, targetHostsOf } from '../../library/targets.js';
+import { skillContext, targetHostsOf } from '../../library/targets.js';
 import { applyEdits, type TextEdit } from '../../text.js';
 import { quote } from '../../wording.js';
 import type { Report, RuleContext } from '../rule.js';
@@ -71,7 +71,7 @@ interface Hearing {
 }
 
 function hear(library: Library, host: Host, file: SkillFile, skill: Skill): Hearing {
-  const context = hostContextAt(library, host, skill.folder);
+  const context = skillContext(library, host, skill.path);
   const ask = (hasBom: boolean): Hearing => {
     const { verdict, reasons, reading } = judge(host, { ...file, hasBom }, skill.header, context);
     const listing = reading.outcome === 'loaded' ? { ...reading, body: '', file: { ...file, text: '' } } : undefined;
@@ -101,7 +101,10 @@ const listingOf = defineQuery((library, key) => hearingOf(library, key).listing,
 });
 
 function summarise(listing: LoadedSkill | undefined): string {
-  const fields = Object.entries(listing?.fields ?? {}).map(([key, value]) => [key, typeof value === 'object' ? '' : String(value)]);
+  const fields = Object.entries(listing?.fields ?? {}).map(([key, value]) => [
+    key,
+    typeof value === 'object' ? '' : String(value),
+  ]);
   return JSON.stringify([listing?.name, listing?.description, listing?.hiddenBecause, fields]);
 }
 

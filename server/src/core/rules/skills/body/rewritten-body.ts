@@ -3,7 +3,7 @@ import { entryOf } from '../../../documents/yaml-tree.js';
 import type { Host } from '../../../hosts/host.js';
 import { markdownAt } from '../../../library/references.js';
 import type { Skill } from '../../../library/skills.js';
-import { hostContextAt, judgeSkill } from '../../../library/targets.js';
+import { judgeSkill, skillContext } from '../../../library/targets.js';
 import type { Span } from '../../../text.js';
 import { quote } from '../../../wording.js';
 import { defineRule, type RuleContext, unsafeFix } from '../../rule.js';
@@ -39,7 +39,8 @@ export const rewrittenBody = defineRule({
       const hosts = [...new Set(group.flatMap(rewriting))].map(({ host }) => host);
       const canEscape = rewriting(first).every(({ show }) => show(`\\${first.written}`).includes(first.written));
       const edits = group.map(({ span: { start } }) => ({ span: { start, end: start }, text: '\\' }));
-      const outcome = kind === 'command' ? 'is taken for a command to run' : 'is replaced when the skill is given arguments';
+      const outcome =
+        kind === 'command' ? 'is taken for a command to run' : 'is replaced when the skill is given arguments';
       context.report({
         span: first.span,
         message: `On ${titlesOf(hosts)}, ${quote(first.written)} ${outcome}${others.length > 0 ? ` (and ${others.length} more)` : ''}`,
@@ -57,7 +58,7 @@ const SAMPLE_ARGUMENTS = 'a b c d e f g h i j';
 
 /** Asks the host itself what it shows the model for a piece of a body. */
 function probeOf({ library, path }: RuleContext, host: Host, { folder }: Skill) {
-  const context = hostContextAt(library, host, folder);
+  const context = skillContext(library, host, path);
   const { reading } = judgeSkill(library, host, path, context);
   if (reading.outcome !== 'loaded') return undefined;
   const view = host.present([reading], { ...context, workingFolder: folder, bundleInstructions: [] });
@@ -84,9 +85,14 @@ function suspectsIn({ text }: RuleContext, { header }: Skill): Suspect[] {
 const PRICE = /^\$\d+([.,]\d|[kmb]\b|\+|\/(mo|month|y|year|h|day|user|seat)|\s?[-–]\s?\$?\d| (per|each|a month))/i;
 
 /** What the author meant instead of a placeholder, if anything. */
-function accidentOf({ library, path, text }: RuleContext, { header }: Skill, { written, span }: Suspect): 'command' | 'price' | 'parameter' | undefined {
+function accidentOf(
+  { library, path, text }: RuleContext,
+  { header }: Skill,
+  { written, span }: Suspect,
+): 'command' | 'price' | 'parameter' | undefined {
   const region = regionAt(markdownAt(library, path), span.start);
-  if (written.startsWith('!')) return region?.kind === 'code' || /^(md|markdown)$/i.test(region?.info ?? '') ? 'command' : undefined;
+  if (written.startsWith('!'))
+    return region?.kind === 'code' || /^(md|markdown)$/i.test(region?.info ?? '') ? 'command' : undefined;
   const line = lineAround(text, span.start);
   const [before, rest] = [text.slice(line.start, span.start), text.slice(span.start, line.end)];
   if (/\b(awk|sed|perl)\b/.test(before)) return 'parameter';
@@ -94,8 +100,11 @@ function accidentOf({ library, path, text }: RuleContext, { header }: Skill, { w
   if (entryOf(header?.root, 'argument-hint') || entryOf(header?.root, 'arguments')) return undefined;
   if (region?.kind === 'fence') {
     // A command line may well take the skill's argument; a program has parameters of its own.
-    return !/^(bash|sh|shell|zsh|console|!)?$/.test(region.info ?? '') || /\w="?$/.test(before) ? 'parameter' : undefined;
+    return !/^(bash|sh|shell|zsh|console|!)?$/.test(region.info ?? '') || /\w="?$/.test(before)
+      ? 'parameter'
+      : undefined;
   }
-  const isPrice = /^\$([3-9]|\d\d)/.test(rest) || before.startsWith('|') || /\b(costs?|price[ds]?|pay|fee)\b/i.test(before);
+  const isPrice =
+    /^\$([3-9]|\d\d)/.test(rest) || before.startsWith('|') || /\b(costs?|price[ds]?|pay|fee)\b/i.test(before);
   return isPrice ? 'price' : undefined;
 }

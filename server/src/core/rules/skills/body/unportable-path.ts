@@ -60,7 +60,13 @@ function pathsIntoSkill({ library, text }: RuleContext, folder: string): { span:
     const above = line.split(/[\s"'`(=[]/).at(-1) ?? '';
     const isPlace =
       /^(~|\$\{?HOME\}?|[\w.-]*)(\/[\w.-]+)*$/.test(above) && (/(^|\/)skills$/.test(above) || HOME.test(above));
-    if (!isPlace || above.startsWith('..') || above.includes('path/to') || /\b(cp|mv|ln|curl|wget|chmod|git)\b/.test(line)) continue;
+    if (
+      !isPlace ||
+      above.startsWith('..') ||
+      above.includes('path/to') ||
+      /\b(cp|mv|ln|curl|wget|chmod|git)\b/.test(line)
+    )
+      continue;
     const start = at - above.length;
     found.push({ span: { start, end: end + file.length }, lead: { start, end }, file });
   }

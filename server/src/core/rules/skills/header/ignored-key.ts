@@ -9,7 +9,7 @@ const KEY = 'disable-model-invocation';
 export const ignoredKey = defineRule({
   id: 'ignored-key',
   severity: 'info',
-  summary: "A target host ignores `disable-model-invocation`.",
+  summary: 'A target host ignores `disable-model-invocation`.',
   why: '`disable-model-invocation: true` hides a skill from the model on some hosts and does nothing on others, where the model may then start it unasked.',
   example: {
     bad: exampleSkill({ folder: '.gemini/skills/pdf', keys: 'disable-model-invocation: true' }),

@@ -22,10 +22,10 @@ export const misspelledKey = defineRule({
   },
   skill(context, skill) {
     const targets = realTargetsOf(context.library, context.path);
-const isRead = (key: string) => targets.length === 0 || [spec, ...targets].some(({ keys }) => keys.includes(key));
-// A capital on a key that no target host reads changes nothing, and is often the author's own record.
-const matters = ({ written, key }: Slip) => isRead(key) || written.text.toLowerCase() !== key;
-const faults = slipsInHeader(context, skill).map((slip) => faultOf(context, slip, matters(slip)));
+    const isRead = (key: string) => targets.length === 0 || [spec, ...targets].some(({ keys }) => keys.includes(key));
+    // A capital on a key that no target host reads changes nothing, and is often the author's own record.
+    const matters = ({ written, key }: Slip) => isRead(key) || written.text.toLowerCase() !== key;
+    const faults = slipsInHeader(context, skill).map((slip) => faultOf(context, slip, matters(slip)));
     if (faults.length === 0) return;
     const keys = new Set(faults.map(({ key }) => key));
     reportWithHosts(

@@ -30,7 +30,9 @@ export const retypedValue = defineRule({
       const written = textOf(context.text, node.span);
       const edit = { span: node.span, text: doubleQuoted(written) };
       // A value that loses nothing may be meant as a number or a boolean, for some other tool.
-const fixes = written.includes('\n') ? [] : [{ title: 'Put the value in quotes', isSafe: severity !== 'info', changes: [editFile(context.path, edit)] }];
+      const fixes = written.includes('\n')
+        ? []
+        : [{ title: 'Put the value in quotes', isSafe: severity !== 'info', changes: [editFile(context.path, edit)] }];
       const message = `Without quotes, ${quote(label)} is ${reading}, not the text ${quote(written)}`;
       return [{ key, span: node.span, severity, message, fixes }];
     });

@@ -29,7 +29,8 @@ const ABSENCE =
 const NEGATION = /\b(never|not|no|don't|avoid|without|instead of)\b[^.;,:]{0,30}$/i;
 const ELSEWHERE =
   /\b(your|user's|their|target|project's|repo's|repository's|existing|upstream)\b[^.;,]{0,25}$|[`*\]]['’]s\W*$|\b(its|their)\W*$/i;
-const OTHER_SKILL = /\w(?<!\b(this|current|the))\W{1,4}skill(['’]s)?\W{0,4}(provides|has|includes|ships|at|in)?\W{0,6}$/i;
+const OTHER_SKILL =
+  /\w(?<!\b(this|current|the))\W{1,4}skill(['’]s)?\W{0,4}(provides|has|includes|ships|at|in)?\W{0,6}$/i;
 /** Before a list of files that are yet to be made. */
 const MAKES_LIST =
   /\b(create[sd]?|generate[sd]?|move|add|writes?|saves?|produces?|scaffolds?|split|extract)\b(?!.*\b(see|read|consult|refer|load|use)\b)/i;
@@ -143,6 +144,6 @@ export function pointsAtOwnFile(setting: Setting, cue: 'none' | 'any' | 'plain')
     (/:\W*$/.test(lead) && [EXAMPLE, MAKES_LIST, OTHER_SKILL].some((words) => words.test(lead))) ||
     /^(\W*|.*\s)(outputs?|deliverables?|artifacts|to create|related skills)\W*$/i.test(headingOver(setting));
   if (isDisowned) return false;
-if (cue === 'none' || PLAIN_CUE.test(before) || (opensItem && isListed)) return true;
-return cue === 'any' && (opensItem || CUE.test(before) || CUE_AFTER.test(after));
+  if (cue === 'none' || PLAIN_CUE.test(before) || (opensItem && isListed)) return true;
+  return cue === 'any' && (opensItem || CUE.test(before) || CUE_AFTER.test(after));
 }

@@ -19,7 +19,14 @@ import { quote } from '../../../wording.js';
 import { defineRule, type Fix, type Report, type RuleContext, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { reportEach } from '../reporting.js';
-import { hasExtension, isExpectedToBeAbsent, isInLink, isPlaceholder, isShownAsExample, pointsAtOwnFile } from './intent.js';
+import {
+  hasExtension,
+  isExpectedToBeAbsent,
+  isInLink,
+  isPlaceholder,
+  isShownAsExample,
+  pointsAtOwnFile,
+} from './intent.js';
 import { inOtherCase, nearestFile } from './nearest-file.js';
 import { isSampleText } from './pages.js';
 
@@ -45,8 +52,8 @@ Placeholders, examples, files to be created, files of the user's project, files 
     );
     const meant = missing.filter((reference) => isMeant(context, skillPath, reference));
     // A page of commands may name one script on every line.
-const told = path === skillPath ? meant : meant.filter(onceIfAnchored());
-reportEach(context, told, (reference) => describe(context, skillPath, reference));
+    const told = path === skillPath ? meant : meant.filter(onceIfAnchored());
+    reportEach(context, told, (reference) => describe(context, skillPath, reference));
   },
 });
 
@@ -78,11 +85,13 @@ function mayBeMeant({ library, path, text }: RuleContext, skillPath: string, ref
     if (workingFolders.some((base) => base !== undefined && findOnDisk(library.files, base, written))) return false;
   }
   // A page that is a symlink was written for the place where it really lies.
-const realFolder = dirname(library.files.realPath(path));
-if (realFolder !== dirname(path) && findOnDisk(library.files, realFolder, written)) return false;
-if (isLink(reference) && isMarkdown(target)) return true;
-const project = projectOf(library, folder);
-  const steps = isInside(project, target) ? [...ancestors(target, project)].slice(0, -1) : [];
+  const realFolder = dirname(library.files.realPath(path));
+  if (realFolder !== dirname(path) && findOnDisk(library.files, realFolder, written)) return false;
+  if (isLink(reference) && isMarkdown(target)) return true;
+  const project = projectOf(library, folder);
+  const steps = isInside(project, target)
+    ? [...ancestors(target, project)].filter((step) => !isInside(step, folder))
+    : [];
   // What Git ignores is made by a build or by the user. A linked page is neither: it was left out by mistake.
   return steps.length > 20 || !steps.some((step) => isGitIgnored(library, step, step !== target));
 }
@@ -95,13 +104,13 @@ function isMeant({ library, path, text }: RuleContext, skillPath: string, refere
     return region?.kind !== 'comment' && !/^(md|markdown)$/i.test(region?.info ?? '') && !isExpectedToBeAbsent(setting);
   }
   if (isInLink(setting)) return false;
-const folder = dirname(skillPath);
-const written = relative(folder, reference.target);
+  const folder = dirname(skillPath);
+  const written = relative(folder, reference.target);
   const hasFolder = dirname(reference.target) !== folder && isFolder(library.files, dirname(reference.target));
   // The other pages are mostly about the user's project, which has scripts and assets of its own.
   if (path !== skillPath && !(hasFolder && isMarkdown(written))) return false;
   if (path !== skillPath) return pointsAtOwnFile(setting, 'plain');
-return pointsAtOwnFile(setting, /^references\/.*\.md$/.test(written) ? 'none' : 'any');
+  return pointsAtOwnFile(setting, /^references\/.*\.md$/.test(written) ? 'none' : 'any');
 }
 
 function describe({ library, path, text }: RuleContext, skillPath: string, reference: Reference): Report {

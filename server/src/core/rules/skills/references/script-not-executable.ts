@@ -50,10 +50,8 @@ function standsAsCommand(text: string, { span }: Reference): boolean {
 }
 
 function isInCommand({ library, path, text }: RuleContext, { span, form }: Reference): boolean {
-const region = regionAt(markdownAt(library, path), span.start);
-// In a sentence, `scripts/fill.py --all` names a script and its options, and the model picks the interpreter.
-if (region?.kind === 'code') return form === 'anchored' || /^\.\/|sh$/.test(textOf(text, span));
-  return (
-    region?.kind === 'code' || (region?.kind === 'fence' && /^(bash|sh|shell|zsh|console|!)?$/.test(region.info ?? ''))
-  );
+  const region = regionAt(markdownAt(library, path), span.start);
+  // In a sentence, `scripts/fill.py --all` names a script and its options, and the model picks the interpreter.
+  if (region?.kind === 'code') return form === 'anchored' || /^\.\/|sh$/.test(textOf(text, span));
+  return region?.kind === 'fence' && /^(bash|sh|shell|zsh|console|!)?$/.test(region.info ?? '');
 }

@@ -59,7 +59,7 @@ function looksRandom(secret: string): boolean {
   const start = secret.slice(0, 80);
   const isStandIn = /example|sample|your|fake|dummy|test|redacted|placeholder|xxxx|12345/i.test(start);
   const isCounting = /abcde/i.test(start.replace(/\d/g, ''));
-return !isStandIn && !isCounting && new Set(start).size >= Math.min(start.length / 2, 20);
+  return !isStandIn && !isCounting && new Set(start).size >= Math.min(start.length / 2, 20);
 }
 
 function reportIn(context: RuleContext, file: string): void {

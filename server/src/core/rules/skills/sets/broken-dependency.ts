@@ -19,21 +19,36 @@ export const brokenDependency = defineRule({
   severity: 'warning',
   summary: 'A skill depends on one that its root lacks, or on itself.',
   why: "A host that reads `dependencies` tells the model of them and warns of these faults, or loads nothing if it is set to be strict. Other skills use the key for packages, so it is checked only for such a target host. For a skill that an agent loads, the agent's whole set counts instead.",
-  example: { bad: NEEDING, good: NEEDING + exampleSkill({ folder: 'skills/ocr', description: 'Reads scanned pages.' }) },
+  example: {
+    bad: NEEDING,
+    good: NEEDING + exampleSkill({ folder: 'skills/ocr', description: 'Reads scanned pages.' }),
+  },
   isSetWide: true,
   skill(context, skill) {
     const { library, path } = context;
     const needed = dependenciesOf(skill);
-    const hosts = idsOf(needed.length > 0 ? realTargetsOf(library, path).filter(({ keys }) => keys.includes('dependencies')) : []);
+    const hosts = idsOf(
+      needed.length > 0 ? realTargetsOf(library, path).filter(({ keys }) => keys.includes('dependencies')) : [],
+    );
     if (hosts.length === 0 || agentsLoading(library, path).length > 0) return;
     const root = rootOf(library, path);
     const unknown = needed.filter(({ text }) => skillsNamed(library, root, text).length === 0);
     reportEach(context, unknown, (node) => {
-      const meant = nearestTo(node.text, [...skillsByNameIn(library, root).keys()].filter((name) => name !== skill.name));
+      const meant = nearestTo(
+        node.text,
+        [...skillsByNameIn(library, root).keys()].filter((name) => name !== skill.name),
+      );
       const fixes = meant ? [unsafeFix(`Change to ${quote(meant)}`, editFile(path, replaceScalar(node, meant)))] : [];
-      return { span: node.span, message: `The skill depends on ${quote(node.text)}, which is not in its root`, hosts, fixes };
+      return {
+        span: node.span,
+        message: `The skill depends on ${quote(node.text)}, which is not in its root`,
+        hosts,
+        fixes,
+      };
     });
-    const names = cycleThrough(cyclesIn(library, root), path).map((step) => (step === undefined ? '…' : nameOf(library, step)));
+    const names = cycleThrough(cyclesIn(library, root), path).map((step) =>
+      step === undefined ? '…' : nameOf(library, step),
+    );
     const edge = needed.find(({ text }) => text === names[1]);
     if (edge) context.report({ span: edge.span, message: `The skill depends on itself: ${names.join(' -> ')}`, hosts });
   },
@@ -45,8 +60,12 @@ function dependenciesOf({ header }: Skill): YamlScalar[] {
 
 const neededBy = defineQuery(
   (library, path): readonly string[] =>
-    dependenciesOf(skillAt(library, path)).flatMap(({ text }) => skillsNamed(library, rootOf(library, path), text)[0] ?? []),
+    dependenciesOf(skillAt(library, path)).flatMap(
+      ({ text }) => skillsNamed(library, rootOf(library, path), text)[0] ?? [],
+    ),
   { equals: sameItems },
 );
 
-const cyclesIn = defineQuery((library, root) => findCycles(new Map(skillsIn(library, root).map((path) => [path, neededBy(library, path)]))));
+const cyclesIn = defineQuery((library, root) =>
+  findCycles(new Map(skillsIn(library, root).map((path) => [path, neededBy(library, path)]))),
+);

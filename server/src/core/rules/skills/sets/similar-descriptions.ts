@@ -38,14 +38,17 @@ interface Described {
   readonly path: string;
   readonly name: string;
   readonly description: string;
-readonly words: ReadonlySet<string>;
+  readonly words: ReadonlySet<string>;
 }
 
 const twinOf = defineQuery((library, path) => twinsIn(library, rootOf(library, path)).get(path), { equals: Object.is });
 
 const twinsIn = defineQuery((library, root): ReadonlyMap<string, string> => {
   const skills = skillsIn(library, root)
-    .map((path) => { const description = descriptionOf(library, path); return { path, name: nameOf(library, path), description, words: wordsOf(description) }; })
+    .map((path) => {
+      const description = descriptionOf(library, path);
+      return { path, name: nameOf(library, path), description, words: wordsOf(description) };
+    })
     .filter(({ words }) => words.size >= FEWEST_WORDS);
   const frequency = new Map<string, number>();
   for (const { words } of skills) for (const word of words) frequency.set(word, (frequency.get(word) ?? 0) + 1);
@@ -79,6 +82,11 @@ function areConfusable(a: Described, b: Described): boolean {
 const OPENING = 100;
 
 function namesOwnSubject(skill: Described, other: Described): boolean {
-  const [own, others] = [wordsOf(skill.description.slice(0, OPENING)), wordsOf(other.description.slice(0, OPENING * 1.5))];
-  return [...wordsOf(skill.name)].some((word) => (own.has(word) && !others.has(word)) || (skill.words.has(word) && !other.words.has(word)));
+  const [own, others] = [
+    wordsOf(skill.description.slice(0, OPENING)),
+    wordsOf(other.description.slice(0, OPENING * 1.5)),
+  ];
+  return [...wordsOf(skill.name)].some(
+    (word) => (own.has(word) && !others.has(word)) || (skill.words.has(word) && !other.words.has(word)),
+  );
 }
