@@ -3,6 +3,19 @@ import { checkDiagnostics, skill } from '../../support/fixture.js';
 import { afterFix, findingsIn, marked, PDF, withBody, withHeader } from './skill-text.js';
 
 const FORMS = 'description: Fills in PDF forms.';
+const EVERY_HOST = [
+  'claude-code',
+  'codex',
+  'gemini-cli',
+  'copilot',
+  'opencode',
+  'claude-upload',
+  'upsonic',
+  'strands-py',
+  'strands-ts',
+  'praisonai',
+  'agentscope',
+];
 
 describe('no header', () => {
   test('a file that starts with its title gets one error, and a header in its own words', () => {
@@ -105,22 +118,7 @@ describe('keys', () => {
     [`${FORMS}\nmetadata: hello`, 'error invalid-field: hello'],
     [`${FORMS}\ncompatibility: ${'x'.repeat(501)}`, `error invalid-field: ${'x'.repeat(501)}`],
   ])('%j is one error on every host', (lines, expected) => {
-    for (const hosts of [
-      [],
-      [
-        'claude-code',
-        'codex',
-        'gemini-cli',
-        'copilot',
-        'opencode',
-        'claude-upload',
-        'upsonic',
-        'strands-py',
-        'strands-ts',
-        'praisonai',
-        'agentscope',
-      ],
-    ]) {
+    for (const hosts of [[], EVERY_HOST]) {
       expect(marked(withHeader(lines), hosts)).toEqual([expected]);
     }
   });
@@ -216,15 +214,22 @@ describe('valid YAML, misread', () => {
   });
 
   test.each(['description: >\n  Fills in\n  PDF forms.', 'description:\n  Fills in\n  PDF forms.'])(
-    '%j is respelled only for a host that misreads it',
+    '%j is fine, as every host folds it',
     (lines) => {
       expect(marked(withHeader(lines))).toEqual([]);
-      const throughNacos = `=== skillglass.yaml\nhosts: [agentscope]\noptions: { agentscope: { NACOS } }\n${withHeader(lines)}`;
-      const fixed = afterFix(throughNacos);
-      expect([fixed.isSafe, fixed.findings()]).toEqual([true, []]);
-      expect(fixed.text(PDF)).toContain(`${FORMS}\n---`);
+      expect(marked(withHeader(lines), EVERY_HOST)).toEqual([]);
     },
   );
+
+  test('a value that one host misreads is respelled for it', () => {
+    const fixture = withHeader('description: &summary Fills in\n  PDF forms.');
+    const hosts = ['copilot', 'codex'];
+    expect(findingsIn(fixture, hosts)).toMatchObject([
+      { rule: 'misread-value', hosts: ['copilot'], message: expect.stringContaining('"&summary Fills') },
+    ]);
+    const fixed = afterFix(fixture, { hosts });
+    expect([fixed.text(PDF), fixed.findings()]).toEqual([expect.stringContaining(`${FORMS}\n---`), []]);
+  });
 
   test('a real comment is left alone', () => expect(marked(withHeader(`${FORMS} # keep it short`))).toEqual([]));
 });

@@ -19,15 +19,16 @@ function findingsOf(fixture: string, save: (text: string) => string, top: string
     }));
 }
 
+// A catalog holds paths, so its size depends on where the project lies.
 const examples = skillRules
-  .filter(({ id }) => id !== 'byte-order-mark')
+  .filter(({ id }) => id !== 'byte-order-mark' && id !== 'catalog-overflow')
   .flatMap(({ example }) => [example.bad, example.good]);
 
 describe.each([
   ['CRLF', (text: string) => text.replaceAll('\n', '\r\n'), '/project'],
   ['a byte order mark', (text: string) => `\ufeff${text}`, '/project'],
   ['no final newline', (text: string) => text.trimEnd(), '/project'],
-  ['trailing spaces', (text: string) => text.replace(/(?<!^---|^|>)\n/gm, '  \n'), '/project'],
+  ['trailing spaces', (text: string) => text.replace(/(?<=^[^ \n].*)(?<!^---|>)\n/gm, '  \n'), '/project'],
   ['spaces and other scripts in the path', (text: string) => text, '/My Documents/스킬 (é)'],
 ])('%s', (_, save, top) => {
   test("changes nothing in any rule's example", () => {

@@ -78,16 +78,26 @@ function hear(library: Library, host: Host, file: SkillFile, skill: Skill): Hear
     const objections = reasons
       .filter(({ cause }) => cause !== 'filtered-out')
       .map((reason): Objection => {
-        const isRenamed = reason.cause === 'name-folder-mismatch' && listing && listing.name !== skill.name;
-        const message = isRenamed ? `it is listed as ${quote(listing.name)}` : reason.message;
-        return { ...reason, message, host, verdict, rule: ruleOf(reason, skill) };
+        return { ...reason, message: messageOf(reason, skill, listing), host, verdict, rule: ruleOf(reason, skill) };
       });
     return { objections, listing };
   };
   if (!file.hasBom) return ask(false);
   // A host that stops at the mark would hide the rest of what it objects to.
-  const { objections, listing } = ask(true);
-  return { objections: [...objections.filter(({ cause }) => cause === 'bom'), ...ask(false).objections], listing };
+  const clean = ask(false);
+  return {
+    ...clean,
+    objections: [...ask(true).objections.filter(({ cause }) => cause === 'bom'), ...clean.objections],
+  };
+}
+
+/** Where the rule names the cause itself, what the host makes of the skill says more. */
+function messageOf({ cause, key, message }: LocatedReason, skill: Skill, listing: LoadedSkill | undefined): string {
+  if (listing && cause === 'name-folder-mismatch' && listing.name !== skill.name)
+    return `it is listed as ${quote(listing.name)}`;
+  if (listing && cause === 'dashes-in-value' && key === 'description')
+    return `the description is read as ${quote(listing.description)}`;
+  return message;
 }
 
 const hearingOf = defineQuery((library, key) => {

@@ -27,7 +27,11 @@ export const rewrittenBody = defineRule({
     const probes = substituting.flatMap((host) => probeOf(context, host, skill) ?? []);
     const rewriters = new Map<string, typeof probes>();
     const rewriting = ({ written }: Suspect) => {
-      const known = rewriters.get(written) ?? probes.filter(({ show }) => !show(written).includes(written));
+      const known =
+        rewriters.get(written) ??
+        probes.filter(
+          ({ host, show }) => !show(written).includes(written) || (written.startsWith('!') && runsCommands(host)),
+        );
       rewriters.set(written, known);
       return known;
     };
@@ -52,6 +56,11 @@ export const rewrittenBody = defineRule({
     }
   },
 });
+
+/** No preview runs a command, so asking the host would show no change. */
+function runsCommands({ placeholders = [] }: Host): boolean {
+  return placeholders.some(({ text }) => text.startsWith('!`'));
+}
 
 /** More words than that are a request in prose, which hosts pass on whole. */
 const SAMPLE_ARGUMENTS = 'a b c d e f g h i j';

@@ -5,7 +5,7 @@ import { lastAtOrBefore, type Span, textOf } from '../../../text.js';
 import { lineAround } from '../reporting.js';
 
 const STAND_IN_NAME =
-  /(^|\/)(path\/to\/|(foo|bar|baz|x{1,3}|y{1,3}|name|file|file_?name|(script|skill|file|topic)[-_]name|(your|my|some|other)[-_][\w-]*)(\.\w+)?(\/|$))/i;
+  /(^|\/)(path\/to\/|(xxx|yyy|file_?name|(script|skill|file|topic)[-_]name|your[-_][\w-]*)(\.\w+)?(\/|$))/i;
 
 /** `written` is the path without its variable, and `next` the text that follows it. */
 export function isPlaceholder(written: string, next: string): boolean {

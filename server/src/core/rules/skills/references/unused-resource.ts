@@ -57,8 +57,7 @@ function isNamed(text: string, resource: string): boolean {
   const name = basename(resource);
   const stem = name.replace(/\.\w+$/, '');
   const spellings = [
-    name.normalize('NFC'),
-    name.normalize('NFD'),
+    ...['NFC', 'NFD'].flatMap((form) => [name.normalize(form), name.normalize(form).replaceAll('_', '\\_')]),
     encodeURI(name.toWellFormed()),
     `/${stem}`,
     `\`${stem}\``,
