@@ -38,16 +38,12 @@ export function toRows(name: string, files: Tree, hasMetadata: boolean): SkillRo
   return { name, description, content, metadata, resources };
 }
 
+/** Paths are as the rows have them, so that a skill with a bad one can still be replaced or removed. */
 export function fromRows({ name, description, content, metadata, resources }: SkillRows): Tree {
   const header = spellHeader({ ...fieldsOf(metadata), name, description });
-  const files = new Map<string, StoredFile>([['SKILL.md', { bytes: Buffer.from(`---\n${header}---\n${content}`) }]]);
-  for (const [written, text] of resources) {
-    const path = safePath(written);
-    if (path === '' || files.has(path))
-      throw new Error(`${quote(name)} has a resource ${quote(written)} that clashes with another file`);
-    files.set(path, { bytes: decode(text) });
-  }
-  return files;
+  const files = new Map<string, StoredFile>(resources.map(([path, text]) => [path, { bytes: decode(text) }]));
+  // For AgentScope too, this path means the skill itself and never a resource.
+  return files.set('SKILL.md', { bytes: Buffer.from(`---\n${header}---\n${content}`) });
 }
 
 /** AgentScope too goes on with the name and description alone when the JSON is broken. */

@@ -3,7 +3,7 @@ import { messageOf } from '../core/errors.js';
 import { quote } from '../core/wording.js';
 import { fromRows, type SkillRows, toRows } from './sql-rows.js';
 import type { Snapshot, Store, StoredFile, Write } from './store.js';
-import { Allowance, safeName } from './tree.js';
+import { Allowance, safeName, safePath } from './tree.js';
 
 export interface SqlScope {
   readonly namespace: string | undefined;
@@ -167,7 +167,12 @@ class Tables {
     await this.database.query('COMMIT');
     const files = new Map<string, StoredFile>();
     for (const skill of skills) {
-      for (const [path, file] of fromRows(skill)) files.set(`skills/${safeName(skill.name)}/${path}`, file);
+      for (const [written, file] of fromRows(skill)) {
+        const path = `skills/${safeName(skill.name)}/${safePath(written)}`;
+        if (files.has(path) || path.endsWith('/'))
+          throw new Error(`${quote(skill.name)} has a bad path, ${quote(written)}`);
+        files.set(path, file);
+      }
     }
     const repositories = Object.fromEntries(skills.map(({ name, source }) => [name, source]));
     return { files, origin: this.database.origin, repositories };

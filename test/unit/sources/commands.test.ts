@@ -1,0 +1,175 @@
+import { existsSync, lstatSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { zipSync } from 'fflate';
+import { describe, expect, test } from 'vitest';
+import { formatAge } from '../../../server/src/core/sources/age.js';
+import { swapFolders } from '../../../server/src/sources/swap.js';
+import { runCli } from '../../support/cli.js';
+import { skill, tempFolder, writeFixture } from '../../support/fixture.js';
+import { startServer } from '../../support/lsp.js';
+
+const read = (top: string, path: string) => readFileSync(join(top, path), 'utf8');
+
+describe('list', () => {
+  const fixture = `=== skillglass.yaml
+sources:
+  team: { git: "https://me:hunter2@example.com/team.git" }
+agents:
+  helper: { host: strands-py, sources: [./shared, ./skills] }
+=== skills/bundles/office.yaml
+name: office
+skills: [pdf, gone]
+${skill('skills/pdf')}${skill('shared/pdf', 'Other steps.')}`;
+
+  test('shows skills, bundles, sources and who shadows whom', async () => {
+    expect((await runCli(writeFixture(fixture), ['list'])).stdout).toBe(`shared  1 skill
+  pdf  Handles pdf.
+
+skills  1 skill
+  pdf      Handles pdf.
+  @office  pdf (not found: gone)
+
+source team  git https://example.com/team.git; never synced
+
+agent helper  strands-py
+  pdf  ./shared  shadowed by ./skills
+  pdf  ./skills
+`);
+  });
+
+  test('as JSON has paths from the current folder', async () => {
+    const listed = JSON.parse((await runCli(writeFixture(fixture), ['list', '--format', 'json'])).stdout);
+    expect(listed).toMatchObject({
+      skills: [{ name: 'pdf', file: 'shared/pdf/SKILL.md', root: 'shared' }, { file: 'skills/pdf/SKILL.md' }],
+      bundles: [{ name: 'office', members: ['pdf', 'gone'], skills: ['pdf'] }],
+      sources: [{ name: 'team', kind: 'git', isRemote: true, skills: [] }],
+      agents: [
+        { name: 'helper', skills: [{ source: './shared', shadowedBy: 'skills/pdf/SKILL.md' }, { source: './skills' }] },
+      ],
+    });
+  });
+
+  test("reads the user's own folders only on request, and refuses a missing path", async () => {
+    const [top, HOME] = [tempFolder(), writeFixture(skill('.claude/skills/mine'))];
+    expect((await runCli(top, ['list'], { HOME })).stdout).toBe('No skills found.\n');
+    expect((await runCli(top, ['list', '--user'], { HOME })).stdout).toMatch(
+      /^source ~\/\.claude\/skills .*\n {2}mine /,
+    );
+    expect(await runCli(top, ['list', 'gone'])).toMatchObject({ code: 2, stderr: 'There is no folder "gone".\n' });
+  });
+
+  test.each([
+    [59, 'just now'],
+    [3600, '1 hour ago'],
+    [86_400 * 3.9, '3 days ago'],
+  ])('an age of %d s reads %s', (seconds, words) => {
+    expect(formatAge(new Date(0).toISOString(), seconds * 1000)).toBe(words);
+  });
+});
+
+describe('publishing to a folder', () => {
+  test('checks first, and even --force writes nothing after an error', async () => {
+    const top = writeFixture(skill('skills/good') + skill('skills/pdf').replace('name: pdf', 'name: PDF!'));
+    expect(await runCli(top, ['publish', '--to', './out', '--force'])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('(invalid-name)'),
+    });
+    expect(existsSync(join(top, 'out'))).toBe(false);
+  });
+
+  test('refuses a skill that an agent of that source would not load', async () => {
+    const config =
+      '=== skillglass.yaml\nsources: { out: { folder: out } }\nagents: { helper: { host: upsonic, sources: [out] } }\n';
+    const top = writeFixture(config + skill('skills/pdf', 'Do it.', 'Turns a -> b.'));
+    expect(await runCli(top, ['publish', 'pdf', '--to', 'out'])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('Agent "helper" would not load it'),
+    });
+  });
+
+  test("replaces a skill whole, and neither shows nor loses the target's private files", async () => {
+    const top = writeFixture(
+      `${skill('skills/pdf', 'New.')}${skill('out/pdf', 'Old.')}=== out/pdf/old.md\n=== out/pdf/.env\nKEY=hunter2\n`,
+    );
+    const dry = await runCli(top, ['publish', '--to', './out', '--force', '--dry-run']);
+    expect(dry.stdout).toMatch(/-Old\.\n {2}\+New\.\n {2}- pdf\/old\.md \(0 bytes\)\nNothing was written/);
+    expect(read(top, 'out/pdf/SKILL.md')).toContain('Old.');
+    expect((await runCli(top, ['publish', '--to', './out', '--force'])).code).toBe(0);
+    expect(readdirSync(join(top, 'out'), { recursive: true }).sort()).toEqual(['pdf', 'pdf/.env', 'pdf/SKILL.md']);
+    expect(await runCli(top, ['unpublish', 'pdf', '--from', './out', '--force'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('also holds ".env"'),
+    });
+  });
+
+  test('never replaces a folder that is something else', async () => {
+    const top = writeFixture(`${skill('skills/pdf')}=== out/pdf/thesis.md\nMine.\n`);
+    expect(await runCli(top, ['publish', '--to', './out', '--force'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('is not the skill of that name'),
+    });
+    expect(read(top, 'out/pdf/thesis.md')).toBe('Mine.\n');
+  });
+
+  test("does not follow a symlink into another user's skills", async () => {
+    const sources = 'sources: { alice: { workspace: work, user: alice }, eve: { workspace: work, user: eve } }';
+    const top = writeFixture(
+      `=== skillglass.yaml\n${sources}\n${skill('work/bob/skills/pdf', 'Of Bob.')}=== work/eve -> bob\n=== work/alice/skills/pdf -> ../../bob/skills/pdf\n${skill('skills/pdf')}`,
+    );
+    expect(await runCli(top, ['unpublish', 'pdf', '--from', 'eve', '--force'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('"eve" is a symlink'),
+    });
+    expect((await runCli(top, ['publish', 'skills/pdf', '--to', 'alice', '--force'])).code).toBe(0);
+    expect(lstatSync(join(top, 'work/alice/skills/pdf')).isDirectory()).toBe(true);
+    expect(read(top, 'work/bob/skills/pdf/SKILL.md')).toContain('Of Bob.');
+  });
+
+  test('a failure halfway puts every folder back', () => {
+    const top = writeFixture(`${skill('a', 'Old.')}=== a/.env\nKEY=1\n`);
+    const files = new Map([['SKILL.md', { bytes: Buffer.from('New.') }]]);
+    const swaps = [
+      { folder: join(top, 'a'), files, kept: ['.env'] },
+      { folder: join(top, 'gone/b'), files },
+    ];
+    expect(() => swapFolders(top, swaps)).toThrow('ENOENT');
+    expect(readdirSync(top, { recursive: true }).sort()).toEqual(['a', 'a/.env', 'a/SKILL.md']);
+    expect(read(top, 'a/SKILL.md')).toContain('Old.');
+  });
+});
+
+describe('the server', () => {
+  test('needs trust, and writes only the plan that was confirmed', async () => {
+    const top = writeFixture(skill('skills/pdf', 'New.') + skill('out/pdf', 'Old.'));
+    const server = await startServer(top);
+    const job = { project: top, name: './out', action: 'publish', skills: ['skills/pdf'], isTrusted: true };
+    const send = (more: object) => server.request('skillglass/changeSource', { ...job, ...more });
+    await expect(send({ isTrusted: false })).rejects.toThrow('trusted workspace');
+    await expect(server.request('skillglass/sync', { isTrusted: false, sources: [], approved: [] })).rejects.toThrow(
+      'trusted workspace',
+    );
+    const { digest } = await send({});
+    writeFixture(skill('out/pdf', 'Changed meanwhile.'), top);
+    const changed = await send({ digest });
+    expect([changed.isWritten, changed.changes[0].difference]).toEqual([
+      false,
+      expect.stringContaining('-Changed meanwhile.'),
+    ]);
+    expect((await send({ digest: changed.digest })).isWritten).toBe(true);
+    expect(read(top, 'out/pdf/SKILL.md')).toContain('New.');
+  });
+
+  test('notices a sync from the command line', async () => {
+    const top = writeFixture('=== skillglass.yaml\nsources: { app: { classpath: app.jar } }\n');
+    writeFileSync(
+      join(top, 'app.jar'),
+      zipSync({ 'skills/pdf/SKILL.md': Buffer.from(skill('pdf').replace(/.*\n/, '')) }),
+    );
+    const env = { SKILLGLASS_CACHE: tempFolder() };
+    const server = await startServer(top, { env });
+    await expect.poll(server.problems, { timeout: 50_000 }).toEqual(['skillglass.yaml:1 unsynced-source']);
+    expect((await runCli(top, ['sync'], env)).stdout).toBe('app: 1 skill\n');
+    await expect.poll(server.problems, { timeout: 50_000 }).toEqual([]);
+    expect((await server.request('skillglass/listing')).sources[0].skills).toMatchObject([{ name: 'pdf' }]);
+  });
+});
