@@ -6,6 +6,7 @@ import { allSources } from '../core/library/agents.js';
 import type { Library } from '../core/library/library.js';
 import { projectOf } from '../core/library/project.js';
 import { select } from '../core/library/selection.js';
+import { allSkills, nameOf } from '../core/library/skills.js';
 import { requireSource, type Source, sourcesOf } from '../core/library/sources.js';
 import { isInside } from '../core/paths.js';
 import { count, joinWords, quote } from '../core/wording.js';
@@ -105,17 +106,24 @@ async function asks(question: string): Promise<boolean> {
 async function publish(selectors: string[], options: WriteOptions & { to: string }): Promise<void> {
   const library = openLibrary();
   const source = requireSource(library, currentFolder, options.to);
-  const selected = select(library, toRequest(selectors, {})).skills;
-  // A folder that is published to may lie in the project, and its skills are not what "all here" means.
-  const skills =
-    selectors.length > 0
-      ? selected
-      : selected.filter((path) => !source.folders.some((folder) => isInside(folder, path)));
+  const skills = skillsToPublish(library, source, selectors);
   const errors = errorsBeforePublishing(library, source, skills);
   if (errors.length === 0) return write(library, source, wishesFor(library, skills), options);
   for (const error of errors) print(inertLine(error));
   printError(`Nothing was published, because of ${count(errors.length, 'error')}.`);
   process.exitCode = 1;
+}
+
+/** A folder that is published to may lie in the project, and its own skills are not the ones that are meant. */
+function skillsToPublish(library: Library, target: Source, selectors: readonly string[]): readonly string[] {
+  const isOutside = (path: string) => !target.folders.some((folder) => isInside(folder, path));
+  const outside = allSkills(library).filter(isOutside);
+  const resolved = selectors.map((selector) => {
+    const named = outside.filter((path) => nameOf(library, path) === selector);
+    return (named.length === 1 && named[0]) || selector;
+  });
+  const { skills } = select(library, toRequest(resolved, {}));
+  return selectors.length > 0 ? skills : skills.filter(isOutside);
 }
 
 async function write(library: Library, source: Source, wishes: Wishes, { force, dryRun }: WriteOptions): Promise<void> {

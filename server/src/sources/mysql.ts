@@ -1,4 +1,5 @@
 import { createConnection, escapeId, type ResultSetHeader } from 'mysql2/promise';
+import { messageOf } from '../core/errors.js';
 import { connectionUrl } from './connection.js';
 import { type Database, openTables, type Row, type SqlScope } from './sql.js';
 import type { Access, Store } from './store.js';
@@ -12,6 +13,13 @@ export async function openMysql(scope: SqlScope, access: Access): Promise<Store>
     supportBigNumbers: true,
     bigNumberStrings: true,
     jsonStrings: true,
+    // The driver refuses this without TLS, because someone on the way could swap the key. Nobody is on loopback's.
+    allowPublicKeyRetrieval: /^(localhost|127\.0\.0\.1|\[::1\])$/.test(url.hostname),
+  }).catch((error) => {
+    const needsTls = messageOf(error).includes('allowPublicKeyRetrieval');
+    throw needsTls
+      ? new Error('its password cannot be sent safely without TLS; end the connection with ?ssl={}')
+      : error;
   });
   // The query that is under way fails with the same error.
   connection.on('error', () => {});

@@ -1,7 +1,7 @@
 // Real PostgreSQL and MySQL servers on loopback, each with its own folder, port and password.
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -35,30 +35,28 @@ let databases = 0;
 
 export async function startPostgres(scratch: string): Promise<DatabaseServer> {
   const home = join(scratch, 'postgres');
-  let programs = postgresFolder();
   mkdirSync(home);
-  // PostgreSQL refuses to run as root, and no other user may look into root's home.
-  const nobody = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefined;
-  if (nobody) {
-    for (const part of ['bin', 'lib', 'share'])
-      cpSync(join(programs, part), join(home, part), { recursive: true, verbatimSymlinks: true });
-    programs = home;
-    chownSync(home, nobody.uid, nobody.gid);
-  }
   writeFileSync(join(home, 'password'), PASSWORD);
-  const options = { ...nobody, cwd: home, env: {} };
-  const data = ['-D', join(home, 'data')];
+  // PostgreSQL refuses to run as root, and no other user may look into root's tool cache. So root goes by another id.
+  const [wrapper, ...asUser] = process.getuid?.() === 0 ? ['unshare', '--user', '--map-user=65534'] : ['env'];
+  const command = (name: string, ...args: string[]) => [
+    ...asUser,
+    join(postgresFolder(), 'bin', name),
+    '-D',
+    'data',
+    ...args,
+  ];
+  const options = { cwd: home, env: { PATH: process.env.PATH } };
   await run(
-    join(programs, 'bin/initdb'),
-    [...data, '-U', 'tester', '--pwfile=password', '-A', 'scram-sha-256', '-E', 'UTF8', '--no-sync'],
+    wrapper,
+    command('initdb', '-U', 'tester', '--pwfile=password', '-A', 'scram-sha-256', '-E', 'UTF8', '--no-sync'),
     options,
   );
   const port = await freePort();
-  const server = spawn(
-    join(programs, 'bin/postgres'),
-    [...data, '-p', String(port), '-h', '127.0.0.1', '-k', '', '-F'],
-    { ...options, stdio: 'ignore' },
-  );
+  const server = spawn(wrapper, command('postgres', '-p', String(port), '-h', '127.0.0.1', '-k', '', '-F'), {
+    ...options,
+    stdio: 'ignore',
+  });
 
   const connect = (name: string): Database => {
     const url = `postgres://${LOGIN}@127.0.0.1:${port}/${name}`;
@@ -109,7 +107,11 @@ export async function startMysql(scratch: string): Promise<DatabaseServer> {
     return {
       url,
       async query(sql, values) {
-        const connection = await mysql.createConnection({ uri: url, charset: 'utf8mb4' });
+        const connection = await mysql.createConnection({
+          uri: url,
+          charset: 'utf8mb4',
+          allowPublicKeyRetrieval: true,
+        });
         return (await connection.query(sql, values).finally(() => connection.end()))[0] as any[];
       },
     };

@@ -1,4 +1,4 @@
-import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
@@ -18,8 +18,6 @@ export function useServers(): Servers {
   const servers = {} as Servers;
   const scratch = mkdtempSync(join(tmpdir(), 'skillglass-servers-'));
   beforeAll(async () => {
-    // PostgreSQL may run as another user.
-    chmodSync(scratch, 0o755);
     const starts = Object.entries({ mysql: startMysql, postgres: startPostgres });
     const results = await Promise.allSettled(
       starts.map(async ([kind, start]) => Object.assign(servers, { [kind]: await start(scratch) })),

@@ -93,6 +93,11 @@ describe('selectors', () => {
     ]);
   });
 
+  test('the top of the disk is not walked', () => {
+    const project = openFixture(config('sources: { all: { folder: / } }') + skill('/pdf') + skill('/usr/share/forms'));
+    expect(workspaceListing(project.library, '').sources[0].skills.map(({ name }) => name)).toEqual(['pdf']);
+  });
+
   test("a user's workspace is read at any depth, but not below _ or .", () => {
     const skills = ['alice/skills/office/pdf', 'alice/skills/_drafts/new', 'bob/skills/forms'].map((path) =>
       skill(`work/${path}`),
@@ -274,17 +279,17 @@ agents:
         instructions: See [names](references/names.md).
         files: { references/names.md: Ada }
       - name: Bad_Name
-              ^^^^^^^^ error invalid-name
         description: Waves.
         instructions: Wave.
         files: { ../out.md: x }
-                 ^^^^^^^^^ error unusable-source
 agents: { helper: { host: strands-py, sources: [quick], skills: [greet] } }`);
-    expect(
-      checkDiagnostics(fixture)
-        .findings()
-        .flatMap(({ fixes }) => fixes),
-    ).toEqual([]);
+    const findings = openFixture(fixture)
+      .findings()
+      .map(({ file, range, rule, fixes }) => [file, range.start.line + 1, rule, fixes]);
+    expect(findings).toEqual([
+      [`${TOP}/skillglass.yaml`, 8, 'invalid-name', []],
+      [`${TOP}/skillglass.yaml`, 11, 'unusable-source', []],
+    ]);
     const { view } = agentOf(fixture);
     expect(view.entries[0].shownDescription).toBe('Greets: warmly --- always.');
     expect(view.call(view.activationCall(view.entries[0].skill)).text).toContain('  references/names.md');

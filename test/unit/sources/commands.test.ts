@@ -94,7 +94,7 @@ describe('publishing to a folder', () => {
     const dry = await runCli(top, ['publish', '--to', './out', '--force', '--dry-run']);
     expect(dry.stdout).toMatch(/-Old\.\n {2}\+New\.\n {2}- pdf\/old\.md \(0 bytes\)\nNothing was written/);
     expect(read(top, 'out/pdf/SKILL.md')).toContain('Old.');
-    expect((await runCli(top, ['publish', '--to', './out', '--force'])).code).toBe(0);
+    expect((await runCli(top, ['publish', 'pdf', '--to', './out', '--force'])).code).toBe(0);
     expect(readdirSync(join(top, 'out'), { recursive: true }).sort()).toEqual(['pdf', 'pdf/.env', 'pdf/SKILL.md']);
     expect(await runCli(top, ['unpublish', 'pdf', '--from', './out', '--force'])).toMatchObject({
       code: 2,

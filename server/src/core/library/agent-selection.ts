@@ -1,13 +1,14 @@
 // An agent as the set of skills that its model is offered.
 import { CONFIG_NAME } from '../documents/config.js';
 import { UserError } from '../errors.js';
+import type { Host } from '../hosts/host.js';
 import { requireHost } from '../hosts/index.js';
 import { dirname, isInside, resolve } from '../paths.js';
 import { joinWords, quote } from '../wording.js';
 import { type Agent, agentsOf, allSources } from './agents.js';
 import { bundleAt, expandBundles } from './bundles.js';
 import type { Library } from './library.js';
-import { bundlesOfAgent, mergedFor, type Offered } from './merging.js';
+import { agentsLoading, bundlesOfAgent, mergedFor, type Offered } from './merging.js';
 import { projectOf } from './project.js';
 import type { SelectionRequest, SkillSet } from './selection.js';
 import { nameOf } from './skills.js';
@@ -87,21 +88,25 @@ function matching(library: Library, agent: Agent, folder: string, selector: stri
   return (byName.length > 0 ? byName : skills.filter(isNamed)).map(({ path }) => path);
 }
 
-/** AgentScope's ids end in the name of a skill's source. */
-export function repositoryOptions(
+/** The options with which diagnostics read these skills too: those of an agent that loads the first on this host. */
+export function optionsWithoutAgent(
   library: Library,
-  folder: string,
+  request: SelectionRequest,
+  host: Host,
   skills: readonly string[],
-): Record<string, unknown> {
-  const sources = [...sourcesOf(library, projectOf(library, folder)).values()];
-  return asOptions(
-    skills.map((path) => {
-      const source = sources.find(({ folders }) => folders.some((top) => isInside(top, path)));
-      return { path, repository: source && repositoryOf(library, source, path) };
-    }),
-  );
+): Record<string, unknown> | undefined {
+  const sources = [...sourcesOf(library, projectOf(library, request.folder)).values()];
+  const labelled = skills.map((path) => {
+    const source = sources.find(({ folders }) => folders.some((top) => isInside(top, path)));
+    return { path, repository: source && repositoryOf(library, source, path) };
+  });
+  const agent =
+    skills[0] === undefined ? undefined : agentsLoading(library, skills[0]).find((loader) => loader.host === host);
+  const options = { ...asOptions(labelled), ...agent?.options, ...request.options };
+  return Object.keys(options).length > 0 ? options : undefined;
 }
 
+/** AgentScope's ids end in the name of a skill's source. */
 function asOptions(skills: readonly Pick<Offered, 'path' | 'repository'>[]): Record<string, unknown> {
   const sources = skills.flatMap(({ path, repository }) => (repository ? `${dirname(path)}=${repository}` : []));
   return sources.length > 0 ? { sources } : {};

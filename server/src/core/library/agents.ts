@@ -11,7 +11,7 @@ import {
 } from '../documents/yaml-tree.js';
 import type { Host } from '../hosts/host.js';
 import { findHost } from '../hosts/index.js';
-import { isInside } from '../paths.js';
+import { dirname, isInside } from '../paths.js';
 import type { Span } from '../text.js';
 import { defineQuery, type Library } from './library.js';
 import { configOf, projectOf } from './project.js';
@@ -83,6 +83,11 @@ function holds(source: Source, path: string): boolean {
   return source.folders.some((folder) => isInside(source.cache ?? folder, path));
 }
 
+function namesSourceOf(library: Library, project: string, path: string): boolean {
+  const listed = [...agentsOf(library, project).values()].flatMap(ownSources);
+  return [...sourcesOf(library, project).values(), ...listed].some((source) => holds(source, path));
+}
+
 /**
  * The project whose configuration governs a folder: its own, unless it lies outside the opened folders in a source
  * that an opened project names.
@@ -94,11 +99,7 @@ export const governingProject = defineQuery(
       (opened) => isInside(opened, folder) || projectOf(library, opened) === own,
     );
     if (isOpened && !isInside(library.machine.cache, folder)) return own;
-    const names = (project: string) =>
-      [...sourcesOf(library, project).values(), ...[...agentsOf(library, project).values()].flatMap(ownSources)].some(
-        (source) => holds(source, folder),
-      );
-    return openedProjects(library).find(names) ?? own;
+    return openedProjects(library).find((project) => namesSourceOf(library, project, folder)) ?? own;
   },
   { equals: Object.is },
 );
@@ -110,6 +111,11 @@ export function agentsUsing(library: Library, folder: string): Agent[] {
     (agent) =>
       ownSources(agent).some((source) => holds(source, folder)) || (agent.usesProject && isInside(project, folder)),
   );
+}
+
+/** Whether a skill lies in a source that its project names, where a namesake in another scope is meant. */
+export function isInSource(library: Library, skill: string): boolean {
+  return namesSourceOf(library, governingProject(library, dirname(skill)), skill);
 }
 
 /** Whether a name that is missing from a root may yet be in a source that could not be looked at. */

@@ -7,7 +7,7 @@ import { foundUnder, skillFileNameIn } from './discovery.js';
 import { defineQuery, type Library } from './library.js';
 import { projectOf } from './project.js';
 import { nameOf, rootOf, skillsIn, skillsNamed } from './skills.js';
-import { isUnsynced, type Source, skillsOfSource } from './sources.js';
+import { isUnsynced, isVast, type Source, skillsOfSource } from './sources.js';
 
 export interface Bundle extends BundleDocument {
   readonly path: string;
@@ -84,7 +84,7 @@ export const bundlesByNameIn = defineQuery((library, root): ReadonlyMap<string, 
 
 export function bundlesOfSource(library: Library, source: Source): string[] {
   if (isUnsynced(library, source)) return [];
-  const roots = source.folders.filter((folder) => !skillFileNameIn(library, folder));
+  const roots = source.folders.filter((folder) => !skillFileNameIn(library, folder) && !isVast(library, folder));
   return [...new Set(roots.flatMap((root) => [...bundlesIn(library, root), ...bundlesUnder(library, root)]))];
 }
 

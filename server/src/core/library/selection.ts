@@ -6,7 +6,7 @@ import { hosts, requireHost } from '../hosts/index.js';
 import { spec } from '../hosts/spec.js';
 import { dirname, relative, resolve } from '../paths.js';
 import { joinWords, quote } from '../wording.js';
-import { repositoryOptions, requireAgent, selectFromAgent, selectFromTeam } from './agent-selection.js';
+import { optionsWithoutAgent, requireAgent, selectFromAgent, selectFromTeam } from './agent-selection.js';
 import { governingProject } from './agents.js';
 import { allBundles, bundleAt, bundleRootOf, bundlesByNameIn, bundlesOfSource, expandBundles } from './bundles.js';
 import { shadowOf } from './collisions.js';
@@ -53,10 +53,12 @@ export function select(library: Library, request: SelectionRequest): SkillSet {
   );
   const skills = [...new Set(expansions.flatMap((expansion) => expansion.skills))];
   const bundles = [...new Set(expansions.flatMap((expansion) => expansion.bundles.map(({ path }) => path)))];
+  const host =
+    request.host === undefined ? defaultHost(library, skills, bundles.length > 0) : requireHost(request.host);
   return {
     label: joinWords(matches.map(({ label }) => label)),
-    host: request.host === undefined ? defaultHost(library, skills, bundles.length > 0) : requireHost(request.host),
-    options: { ...repositoryOptions(library, request.folder, skills), ...request.options },
+    host,
+    options: optionsWithoutAgent(library, request, host, skills),
     workingFolder: governingProject(library, dirname(skills[0] ?? bundles[0] ?? request.folder)),
     skills,
     selected: skills,
@@ -64,8 +66,10 @@ export function select(library: Library, request: SelectionRequest): SkillSet {
   };
 }
 
-/** The selected skills among those that they compete with: a bundle or agent as it is, else one set for each root.
- * A team is followed by one set for each member. */
+/**
+ * The selected skills among those that they compete with: a bundle or agent as it is, else one set for each root. A
+ * team is followed by one set for each member.
+ */
 export function selectAmongRivals(library: Library, request: SelectionRequest): SkillSet[] {
   if (request.agent !== undefined)
     return selectFromTeam(library, requireAgent(library, request.folder, request.agent), request);
@@ -84,7 +88,7 @@ export function selectAmongRivals(library: Library, request: SelectionRequest): 
       ...set,
       label: source?.name ?? relative(request.folder, root),
       host,
-      options: { ...repositoryOptions(library, request.folder, skills), ...request.options },
+      options: optionsWithoutAgent(library, request, host, [...selected, ...skills]),
       workingFolder: governingProject(library, root),
       skills,
       selected,

@@ -2,6 +2,7 @@
 import { CONFIG_NAME } from '../documents/config.js';
 import { entriesAt, nodeAt, scalarAt, type YamlNode } from '../documents/yaml-tree.js';
 import { messageOf, UserError } from '../errors.js';
+import { isFile } from '../files.js';
 import { hosts } from '../hosts/index.js';
 import { sameItems } from '../memo.js';
 import { basename, child, dirname, isInside } from '../paths.js';
@@ -138,7 +139,16 @@ export function repositoryOf(library: Library, source: Source, skill: string): s
 export function skillsInFolder(library: Library, folder: string): readonly string[] {
   if (containerOf(library, folder)) return skillsIn(library, folder);
   const skillFile = skillFileNameIn(library, folder);
-  return skillFile ? [child(folder, skillFile)] : foundUnder(library, folder).skills;
+  if (skillFile) return [child(folder, skillFile)];
+  if (!isVast(library, folder)) return foundUnder(library, folder).skills;
+  return [...(library.files.list(folder)?.keys() ?? [])]
+    .map((name) => child(folder, `${name}/SKILL.md`))
+    .filter((path) => isFile(library.files, path));
+}
+
+/** A half-typed `~/` or `/` must not start a walk of the whole disk. */
+export function isVast({ machine, openedFolders }: Library, folder: string): boolean {
+  return isInside(folder, machine.home) && !openedFolders.includes(folder);
 }
 
 export function skillsOfSource(library: Library, source: Source): readonly string[] {

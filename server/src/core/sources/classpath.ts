@@ -8,7 +8,9 @@ export const classpath: SourceKind = {
   bind(context) {
     const path = localPath(context, context.text('classpath') ?? '');
     const prefix = innerPath('prefix', context.text('prefix') ?? 'skills');
-    const repository = `classpath-${prefix.split('/').slice(-2).join('/') || 'unknown'}`;
+    const names = prefix.split('/');
+    // AgentScope keeps the last two names of three or more, but only the last of two.
+    const repository = `classpath-${names.slice(names.length > 2 ? -2 : -1).join('/') || 'unknown'}`;
     if (!/\.(jar|war|zip)$/i.test(path)) return { ...bindFolder(context.project, resolve(path, prefix)), repository };
     return {
       detail: `${relative(context.project, path)}!/${prefix}`,
