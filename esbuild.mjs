@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { relative } from 'node:path';
 import { build } from 'esbuild';
@@ -33,6 +34,7 @@ rmSync('dist', { recursive: true, force: true });
 
 const entries = {
   cli: 'server/src/cli/main.ts',
+  check: 'server/src/cli/check/main.ts',
   server: 'server/src/lsp/main.ts',
   extension: 'client/src/extension.ts',
 };
@@ -48,6 +50,11 @@ for (let next = Object.keys(entries); next.length > 0; next = Object.keys(entrie
     plugins: [splitOnDynamicImport(entries)],
   });
 }
+
+// See server/src/cli/code-cache.ts. The examples have faults on purpose, so this run covers the reporting code too.
+spawnSync(process.execPath, ['dist/cli.js', 'check', 'examples', 'templates'], {
+  env: { ...process.env, SKILLGLASS_WRITE_CODE_CACHE: '1' },
+});
 
 // Each folder of client/webview with a main.ts is one page: dist/webview-NAME.js, and .css if it imports any.
 const pages = readdirSync('client/webview').filter((name) => existsSync(`client/webview/${name}/main.ts`));

@@ -1,7 +1,6 @@
 #!/usr/bin/env node
-import { addCheckCommand } from './check/command.js';
-import { createProgram, runProgram } from './program.js';
+import { runWithCodeCache } from './code-cache.js';
 
-// `check` runs on every commit and in every CI job, so it does not wait for the other commands' code.
-if (process.argv[2] === 'check') runProgram(addCheckCommand(createProgram()));
+// `check` runs on every commit and in every CI job, so it has a bundle of its own, compiled ahead of time.
+if (process.argv[2] === 'check') runWithCodeCache(`${import.meta.dirname}/check.js`);
 else import('./commands.js').then(({ runAnyCommand }) => runAnyCommand());

@@ -42,19 +42,20 @@ export class Workspace {
   constructor(private readonly options: WorkspaceOptions) {
     const memo = new Memo(options.onStale !== undefined);
     const realPath = (path: string) => memo.get(this.realPath, null, path);
-    const containerAbove = (path: string) => containerOf(this.library, dirname(path));
+    // One pass over the disk has no buffers and no changes to match up, so any name of a file will do.
+    const keyOf = options.onStale ? realPath : (path: string) => path;
+    const containerAbove = (path: string) =>
+      /\.ya?ml\//i.test(path) ? containerOf(this.library, dirname(path)) : undefined;
     const files: Files = {
       realPath,
       linkTarget: (path) => (entryAt(files, path)?.isLink ? options.disk.linkTarget(path) : undefined),
       list: (folder) => {
         const container = containerOf(this.library, folder);
-        return container
-          ? listEmbedded(this.library, container, folder)
-          : memo.get(this.listing, null, realPath(folder));
+        return container ? listEmbedded(this.library, container, folder) : memo.get(this.listing, null, keyOf(folder));
       },
       read: (path) => {
         const container = containerAbove(path);
-        return container ? readEmbedded(this.library, container, path) : this.readWithBuffer(realPath(path));
+        return container ? readEmbedded(this.library, container, path) : this.readWithBuffer(keyOf(path));
       },
       bytes: (path) => {
         if (!containerAbove(path)) return options.disk.bytes(path);
@@ -62,7 +63,7 @@ export class Workspace {
         return problem ? undefined : Buffer.from(text);
       },
       facts: (path) => {
-        if (!containerAbove(path)) return memo.get(this.facts, null, realPath(path));
+        if (!containerAbove(path)) return memo.get(this.facts, null, keyOf(path));
         const bytes = files.bytes(path);
         return bytes && { size: bytes.length, isExecutable: undefined };
       },

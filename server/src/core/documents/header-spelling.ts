@@ -1,8 +1,9 @@
 // Apart from skill-writer.ts, so that code on the path of `check` can write a header without loading gray-matter.
-import { Document, Scalar, visit } from 'yaml';
+import { yamlPackage } from './parsers.js';
 
 /** The lines between a header's delimiters, spelled so that every host reads back the same values. */
 export function spellHeader(fields: object): string {
+  const { Document, Scalar, visit } = yamlPackage();
   const document = new Document(fields, { compat: 'yaml-1.1', aliasDuplicateObjects: false });
   visit(document, {
     Scalar(_, node) {

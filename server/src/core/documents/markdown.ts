@@ -1,7 +1,8 @@
 // The facts that we need from Markdown, with exact offsets. markdown-it knows only the lines of each block.
 import GithubSlugger from 'github-slugger';
-import MarkdownIt, { type Env, type StateInline, type Token } from 'markdown-it';
+import type { Env, MarkdownIt as Parser, StateInline, Token } from 'markdown-it';
 import { Lines, lastAtOrBefore, type Span } from '../text.js';
+import { markdownItPackage } from './parsers.js';
 
 export interface Heading {
   readonly level: number;
@@ -81,8 +82,6 @@ export function parseMarkdown(text: string, bodyStart = 0): Markdown {
   return { headings, blocks, ...found };
 }
 
-type Parser = ReturnType<typeof MarkdownIt>;
-
 interface Found {
   readonly links: Link[];
   readonly regions: Region[];
@@ -96,7 +95,7 @@ let parser: Parser | undefined;
 let current: { found: Found; source: string; offset: number } | undefined;
 
 function createParser(): Parser {
-  const created = MarkdownIt('commonmark').enable('table');
+  const created = markdownItPackage()('commonmark').enable('table');
   created.validateLink = () => true;
   created.normalizeLink = (url) => url;
   for (const name of ['link', 'image', 'backticks', 'html_inline']) {

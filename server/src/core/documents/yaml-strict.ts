@@ -1,19 +1,8 @@
 // The `yaml` package's tree as ours, within our limits.
-import {
-  Composer,
-  type CST,
-  type Document,
-  isAlias,
-  isMap,
-  isScalar,
-  isSeq,
-  Lexer,
-  type ParsedNode,
-  Parser,
-  type Scalar,
-} from 'yaml';
+import type { CST, Document, ParsedNode, Scalar } from 'yaml';
 import { limits } from '../limits.js';
 import type { Span } from '../text.js';
+import { yamlPackage } from './parsers.js';
 import { textScalar, type YamlDocument, type YamlError, type YamlNode, type YamlScalar } from './yaml-tree.js';
 
 const STYLES: Record<Scalar.Type, YamlScalar['style']> = {
@@ -33,6 +22,7 @@ const MOST_TOKENS = 500_000;
 
 /** The package recurses and keeps several objects for each token, so the limits are checked while it reads. */
 function compose(source: string): Document.Parsed[] | { refusal: Omit<YamlError, 'span'>; at: number } {
+  const { Composer, Lexer, Parser } = yamlPackage();
   const parser = new Parser();
   const tokens: CST.Token[] = [];
   let lexemes = 0;
@@ -53,6 +43,7 @@ export function parseStrictly(source: string, offset: number): YamlDocument {
     start: offset + Math.min(start, source.length),
     end: offset + Math.min(end, source.length),
   });
+  const { isAlias, isMap, isScalar, isSeq } = yamlPackage();
   const composed = compose(source);
   if ('refusal' in composed)
     return { root: undefined, errors: [{ ...composed.refusal, span: spanOf(composed.at - 1, composed.at) }] };

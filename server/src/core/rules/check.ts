@@ -1,4 +1,5 @@
 // Runs the rules on one file.
+import type { RuleLevel } from '../documents/config.js';
 import { messageOf } from '../errors.js';
 import { bundleAt } from '../library/bundles.js';
 import { skillAround } from '../library/discovery.js';
@@ -36,58 +37,79 @@ export function runRules(library: Library, path: string, chosen: readonly Rule[]
   const kind = kindOf(library, path);
   if (!kind) return NONE;
   const levels = governingConfig(library, dirname(path)).rules;
-  const findings: Finding[] = [];
-  let running = { id: '', level: undefined as Severity | undefined, severity: 'error' as Severity };
-  let text: string | undefined;
-  const context: RuleContext = {
-    library,
-    path,
-    ruleIds,
-    // Read on demand, so that a set-wide rule that never looks at the text does not depend on it.
-    get text() {
-      text ??= library.files.read(path).text;
-      return text;
-    },
-    report(report) {
-      const finding = toFinding(
-        library,
-        path,
-        running.id,
-        running.level ?? report.severity ?? running.severity,
-        report,
-      );
-      if (!isSuppressed(library, finding, path)) findings.push(finding);
-    },
-  };
-  for (const rule of chosen) {
-    const level = levels.get(rule.id);
-    if (level === 'off' || (level === undefined && rule.severity === 'off')) continue;
-    running = { id: rule.id, level, severity: rule.severity === 'off' ? 'info' : rule.severity };
-    try {
-      applyRule(rule, context, kind);
-    } catch (error) {
-      const message = `Skillglass could not run its rule ${rule.id} on this file: ${messageOf(error)}`;
-      findings.push(toFinding(library, path, 'internal-error', 'error', { span: { start: 0, end: 0 }, message }));
-    }
-  }
-  return findings.length > 0 ? findings : NONE;
+  const check = new FileCheck(library, path, kind);
+  for (const rule of chosen) if (concerns(rule, kind)) check.run(rule, levels.get(rule.id));
+  return check.findings.length > 0 ? check.findings : NONE;
+}
+
+function concerns(rule: Rule, kind: SubjectKind): boolean {
+  if (kind === 'link') return rule.place !== undefined;
+  if (kind === 'yaml') return rule.file !== undefined;
+  const hook =
+    kind === 'skill'
+      ? (rule.skill ?? rule.page ?? rule.place)
+      : kind === 'page' || kind === 'bundle'
+        ? rule[kind]
+        : rule.file;
+  return (hook ?? rule.unreadable) !== undefined;
 }
 
 const problemOf = defineQuery((library, path) => library.files.read(path).problem, { equals: Object.is });
 
-function applyRule(rule: Rule, context: RuleContext, kind: SubjectKind): void {
-  const { library, path } = context;
-  if (kind === 'skill' || kind === 'link') rule.place?.(context, path);
-  if (kind === 'link' || (kind === 'yaml' && !rule.file)) return;
-  const problem = problemOf(library, path);
-  if (problem) {
-    if (kind !== 'yaml') rule.unreadable?.(context, problem);
-  } else if (kind === 'skill') {
-    rule.skill?.(context, skillAt(library, path));
-    rule.page?.(context, path);
-  } else if (kind === 'page') rule.page?.(context, skillAround(library, dirname(path)) ?? path);
-  else if (kind === 'bundle') rule.bundle?.(context, bundleAt(library, path));
-  else rule.file?.(context);
+class FileCheck implements RuleContext {
+  readonly ruleIds = ruleIds;
+  readonly findings: Finding[] = [];
+  private rule = { id: '', severity: 'error' } as Pick<Rule, 'id' | 'severity'>;
+  private level: Severity | undefined;
+  private readText: string | undefined;
+
+  constructor(
+    readonly library: Library,
+    readonly path: string,
+    private readonly kind: SubjectKind,
+  ) {}
+
+  /** Read on demand, so that a set-wide rule that never looks at the text does not depend on it. */
+  get text(): string {
+    this.readText ??= this.library.files.read(this.path).text;
+    return this.readText;
+  }
+
+  readonly report = (report: Report): void => {
+    const { library, path, rule } = this;
+    const severity = this.level ?? report.severity ?? (rule.severity === 'off' ? 'info' : rule.severity);
+    const finding = toFinding(library, path, rule.id, severity, report);
+    if (!isSuppressed(library, finding, path)) this.findings.push(finding);
+  };
+
+  run(rule: Rule, level: RuleLevel | undefined): void {
+    if (level === 'off' || (level === undefined && rule.severity === 'off')) return;
+    this.rule = rule;
+    this.level = level;
+    try {
+      this.apply(rule);
+    } catch (error) {
+      const message = `Skillglass could not run its rule ${rule.id} on this file: ${messageOf(error)}`;
+      this.findings.push(
+        toFinding(this.library, this.path, 'internal-error', 'error', { span: { start: 0, end: 0 }, message }),
+      );
+    }
+  }
+
+  private apply(rule: Rule): void {
+    const { library, path, kind } = this;
+    if (kind === 'skill' || kind === 'link') rule.place?.(this, path);
+    if (kind === 'link') return;
+    const problem = problemOf(library, path);
+    if (problem) {
+      if (kind !== 'yaml') rule.unreadable?.(this, problem);
+    } else if (kind === 'skill') {
+      rule.skill?.(this, skillAt(library, path));
+      rule.page?.(this, path);
+    } else if (kind === 'page') rule.page?.(this, skillAround(library, dirname(path)) ?? path);
+    else if (kind === 'bundle') rule.bundle?.(this, bundleAt(library, path));
+    else rule.file?.(this);
+  }
 }
 
 function toFinding(library: Library, path: string, rule: string, severity: Severity, report: Report): Finding {

@@ -1,0 +1,17 @@
+// Node 20 compiles a script anew on every start, which for a small project is most of the time that `check` takes.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Script } from 'node:vm';
+
+/** The build writes the cache, by setting SKILLGLASS_WRITE_CODE_CACHE. Any other Node simply runs without one. */
+export function runWithCodeCache(bundle: string): void {
+  const cache = `${bundle}.${process.version}-${process.platform}-${process.arch}.cache`;
+  const script = new Script(`(function (require, __dirname) {${readFileSync(bundle, 'utf8')}\n})`, {
+    filename: bundle,
+    cachedData: existsSync(cache) ? readFileSync(cache) : undefined,
+  });
+  // After the run, so that it holds the functions that were compiled on the way.
+  if (process.env.SKILLGLASS_WRITE_CODE_CACHE)
+    process.on('exit', () => writeFileSync(cache, script.createCachedData()));
+  script.runInThisContext()(require, dirname(bundle));
+}
