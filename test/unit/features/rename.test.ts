@@ -76,7 +76,7 @@ skills: [pdf]
 === skills/pdf/evals/evals.json
 { "skill_name": "pdf", "evals": [{ "prompt": "pdf" }] }
 === skillglass.yaml
-exclude: [skills/pdf/drafts/**, "!skills/pdf/**", pdf]
+exclude: [skills/pdf/drafts/**, "!skills/pdf/**", draft]
 agents:
   ours: { host: upsonic, sources: [./skills], skills: [pdf] }
   direct: { host: upsonic, sources: [./skills/pdf] }
@@ -92,7 +92,7 @@ agents:
       'skills/pdf/SKILL.md': ['name: forms', 'Run skills/forms/a.py or ~/.claude/skills/forms/a.py.'],
       'skills/pdf/evals/evals.json': ['{ "skill_name": "forms", "evals": [{ "prompt": "pdf" }] }'],
       'skillglass.yaml': [
-        'exclude: [skills/forms/drafts/**, "!skills/forms/**", pdf]',
+        'exclude: [skills/forms/drafts/**, "!skills/forms/**", draft]',
         '  ours: { host: upsonic, sources: [./skills], skills: [forms] }',
         '  direct: { host: upsonic, sources: [./skills/forms] }',
         '      writer: { sources: [./skills], skills: [forms, skills/forms] }',
@@ -126,6 +126,12 @@ agents:
     const config =
       '=== skillglass.yaml\nsources: { b: { builtin: true } }\nagents: { a: { host: upsonic, sources: [b], skills: [code-r‸eview] } }\n';
     expect(() => rename(skill('/templates/code-review') + config, 'review')).toThrow(/outside the project/);
+  });
+
+  test('works on a skill that Git ignores', () => {
+    expect(rename(`${atName('skills/pdf')}=== .gitignore\npdf\n`, 'forms')['skills/pdf/SKILL.md']).toEqual([
+      'name: forms',
+    ]);
   });
 
   test('keeps the folder of a skill that is the whole project', () => {

@@ -81,7 +81,8 @@ export function allows(schema: JsonSchema, type: string): boolean {
   return [schema.type].flat().includes(type);
 }
 
-/** The value can only be a list. */
+/** The value is best written as a list: it has to be one, or we know what goes in one and not what goes in a string. */
 export function isList(schema: JsonSchema): boolean {
-  return !allows(schema, 'string') && (allows(schema, 'array') || schema.items !== undefined);
+  if (!allows(schema, 'string')) return allows(schema, 'array') || schema.items !== undefined;
+  return schema.items?.['x-values'] !== undefined && schema['x-values'] === undefined;
 }

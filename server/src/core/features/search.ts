@@ -60,9 +60,20 @@ function candidatesAround(library: Library, paths: readonly string[], isWide: bo
     walkFiles(library.files, top, (folder) => !isLeftOut(library, child(top, folder), true))
       .map((path) => child(top, path))
       .filter((path) => (isMarkdown(path) || PLUGIN_MANIFEST.test(path)) && !isLeftOut(library, path, false));
-  return [
-    ...new Set([...tops.flatMap((top) => subjectsUnder(library, top)), ...(isWide ? outermost.flatMap(wider) : [])]),
+  // What the user points at counts even where it is ignored or excluded.
+  const within = (path: string) =>
+    [
+      path,
+      ...walkFiles(library.files, path, (folder) => !/(^|\/)(\.git|node_modules)$/.test(folder)).map((name) =>
+        child(path, name),
+      ),
+    ].filter((file) => /\.(md|markdown|ya?ml|json)$/i.test(file));
+  const found = [
+    tops.flatMap((top) => subjectsUnder(library, top)),
+    paths.flatMap(within),
+    isWide ? outermost.flatMap(wider) : [],
   ];
+  return [...new Set(found.flat())];
 }
 
 /** A Claude plugin may list its skills' folders, and silently loses one that has moved. */

@@ -34,7 +34,11 @@ export function formCompletions(library: Library, form: Form, offset: number): S
   }
   if (!isList(schema)) return [...keys, ...valueSuggestions(library, form, slot, schema)];
   if (!itemSchema || slot.role === 'word' || slot.quote) return [];
-  return valueSuggestions(library, form, slot, itemSchema).map((value) => ({ ...value, text: `[${value.text}]` }));
+  const bracketed = valueSuggestions(library, form, slot, itemSchema).map((value) => ({
+    ...value,
+    text: `[${value.text}]`,
+  }));
+  return [...(allows(schema, 'boolean') ? valueSuggestions(library, form, slot, schema) : []), ...bracketed];
 }
 
 function isJson({ path }: Form): boolean {
