@@ -3,6 +3,7 @@ import type { StaticFeature } from 'vscode-languageclient';
 import {
   CLIENT_COMMANDS,
   DropRequest,
+  HAS_BUILT_INS,
   LENS_COMMANDS,
   SUGGEST_COMMAND,
 } from '../../../server/src/protocol/authoring.js';
@@ -10,12 +11,13 @@ import { addCommand, type Context } from '../context.js';
 import { addToBundle, rename } from './arranging.js';
 import { newBundle, newSkill } from './starting.js';
 
-/** Tells the server which commands its code lenses and completions may carry. Register it before the client starts. */
+/** Tells the server what VS Code can do beyond plain LSP. Register it before the client starts. */
 export const lensCommands: StaticFeature = {
   fillClientCapabilities(capabilities) {
     capabilities.experimental = {
       ...capabilities.experimental,
       [CLIENT_COMMANDS]: [...Object.values(LENS_COMMANDS), SUGGEST_COMMAND],
+      [HAS_BUILT_INS]: true,
     };
   },
   initialize() {},

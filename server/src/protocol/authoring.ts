@@ -10,6 +10,9 @@ import type { Destination, NewBundle, NewSkill, Template } from '../core/feature
 /** The key, under the client's `experimental` capabilities, of the list of commands that the server may ask it to run. */
 export const CLIENT_COMMANDS = 'skillglassCommands';
 
+/** The key beside it that is true when the editor has its own support for Markdown and JSON, which ours would double. */
+export const HAS_BUILT_INS = 'skillglassHasBuiltIns';
+
 export const LENS_COMMANDS = {
   preview: 'skillglass.preview',
   hosts: 'skillglass.showCompatibility',

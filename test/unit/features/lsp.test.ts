@@ -48,7 +48,7 @@ test('a plain client gets every feature, in the forms that it can read', async (
     { startLine: 4, endLine: 5 },
   ]);
   expect(await ask('inlayHint', PDF, 0, 0, { range: range(2, 0, 1) })).toMatchObject([
-    { label: '12/1,024', position: { line: 2, character: 11 } },
+    { label: '12/1,024', position: { line: 2, character: 12 } },
   ]);
   expect(await request('workspace/symbol', { query: '@b' })).toMatchObject([{ name: '@b' }]);
   expect((await ask('codeLens', PDF)).map(({ command }: any) => command.command)).toEqual(['', '']);
@@ -71,6 +71,16 @@ test('lenses carry the commands that the client announced', async () => {
     command: 'skillglass.try',
     arguments: [target],
   });
+});
+
+test("an editor's own outline and link completions are not doubled", async () => {
+  const { ask } = await start({ experimental: { skillglassHasBuiltIns: true } });
+  expect(await ask('documentSymbol', PDF)).toBeNull();
+  expect(await ask('documentSymbol', BUNDLE)).toHaveLength(3);
+  expect(await ask('completion', PDF, 5, 7, { context: { triggerKind: 1 } })).toBeNull();
+  expect(
+    (await ask('completion', PDF, 5, 7, { context: { triggerKind: 2, triggerCharacter: '(' } })).items,
+  ).toHaveLength(2);
 });
 
 test('a rename is one edit, and its own move is not repaired a second time', async () => {

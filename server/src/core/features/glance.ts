@@ -23,7 +23,7 @@ export function descriptionLength(
   if (entry?.value.kind !== 'scalar' || limit === undefined) return undefined;
   const length = countCodePoints(scalarAt(entry.value)?.text.trim() ?? '');
   return {
-    offset: entry.key.span.end,
+    offset: entry.key.span.end + Number(library.files.read(path).text[entry.key.span.end] === ':'),
     label: `${formatNumber(length)}/${formatNumber(limit)}${length > limit ? ' too long' : ''}`,
     tooltip: `The description has ${count(length, 'character')}; the specification allows ${formatNumber(limit)}.`,
   };

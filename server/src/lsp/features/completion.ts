@@ -1,9 +1,15 @@
-import { type CompletionItem, CompletionItemKind, InsertTextFormat, InsertTextMode } from 'vscode-languageserver';
+import {
+  type CompletionItem,
+  CompletionItemKind,
+  CompletionTriggerKind,
+  InsertTextFormat,
+  InsertTextMode,
+} from 'vscode-languageserver';
 import { completionsAt } from '../../core/features/completion/index.js';
 import type { Suggestion } from '../../core/features/completion/suggestion.js';
 import { SUGGEST_COMMAND } from '../../protocol/authoring.js';
 import type { Session } from '../session.js';
-import { clientRuns, onCursor } from './requests.js';
+import { clientRuns, hasBuiltIns, onCursor } from './requests.js';
 
 const KINDS: Record<Suggestion['kind'], CompletionItemKind> = {
   key: CompletionItemKind.Property,
@@ -19,12 +25,20 @@ const KINDS: Record<Suggestion['kind'], CompletionItemKind> = {
 
 export function registerCompletion(session: Session): void {
   session.connection.onCompletion(
-    onCursor(session, (path, offset, rangeOf) => {
+    onCursor(session, (path, offset, rangeOf, { context }) => {
       const takesSnippets = session.clientCapabilities.textDocument?.completion?.completionItem?.snippetSupport;
       const suggestAgain = clientRuns(session, SUGGEST_COMMAND)
         ? { title: 'Suggest', command: SUGGEST_COMMAND }
         : undefined;
-      const items = completionsAt(session.library, path, offset).map((suggestion, index): CompletionItem => {
+      // VS Code completes Markdown's own links, except in a list that their opening bracket started.
+      const isOurList =
+        context?.triggerCharacter === '(' ||
+        context?.triggerKind === CompletionTriggerKind.TriggerForIncompleteCompletions;
+      const leavesLinks = hasBuiltIns(session) && !isOurList;
+      const suggestions = completionsAt(session.library, path, offset).filter(
+        ({ isPlainLink }) => !(isPlainLink && leavesLinks),
+      );
+      const items = suggestions.map((suggestion, index): CompletionItem => {
         const { label, kind, span, text, detail, documentation, continues } = suggestion;
         const isSnippet = kind === 'header' && takesSnippets;
         const newText = isSnippet ? text.replace(/[$\\]/g, '\\$&').replace(/(?<=\ndescription: )/, '$$0') : text;

@@ -10,7 +10,7 @@ import { type Location, locationOf } from '../../core/library/locations.js';
 import type { Span } from '../../core/text.js';
 import type { Session } from '../session.js';
 import { uriOf } from '../uris.js';
-import { onCursor, onFile } from './requests.js';
+import { hasBuiltIns, onCursor, onFile } from './requests.js';
 
 const KINDS = {
   skill: SymbolKind.Class,
@@ -71,6 +71,7 @@ export function registerNavigation(session: Session): void {
 
   connection.onDocumentSymbol(
     onFile(session, (path, rangeOf) => {
+      if (hasBuiltIns(session) && !/\.ya?ml$/i.test(path)) return undefined;
       const symbols = outlineOf(session.library, path).map((item) => toSymbol(item, rangeOf));
       if (symbols.length === 0) return undefined;
       return supported()?.documentSymbol?.hierarchicalDocumentSymbolSupport ? symbols : flatten(symbols, uriOf(path));

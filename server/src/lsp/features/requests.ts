@@ -1,7 +1,7 @@
 import type { Range, TextDocumentIdentifier, TextDocumentPositionParams } from 'vscode-languageserver';
 import { linesOf } from '../../core/library/locations.js';
 import type { Span } from '../../core/text.js';
-import { CLIENT_COMMANDS } from '../../protocol/authoring.js';
+import { CLIENT_COMMANDS, HAS_BUILT_INS } from '../../protocol/authoring.js';
 import { answer, cursorOf, type Session } from '../session.js';
 import { pathOf } from '../uris.js';
 
@@ -39,4 +39,8 @@ export function onCursor<Params extends TextDocumentPositionParams, Result>(
 export function clientRuns({ clientCapabilities }: Session, command: string): boolean {
   const commands: unknown = clientCapabilities.experimental?.[CLIENT_COMMANDS];
   return Array.isArray(commands) && commands.includes(command);
+}
+
+export function hasBuiltIns({ clientCapabilities }: Session): boolean {
+  return clientCapabilities.experimental?.[HAS_BUILT_INS] === true;
 }

@@ -72,10 +72,11 @@ export function pageCompletions(library: Library, page: string, skill: string, o
     end: offset + (/^[\p{L}\p{N}_.%-]*[\p{L}\p{N}_]/u.exec(after)?.[0].length ?? 0),
   };
   const decode = isInLink ? decodeLink : undefined;
+  const isPlainLink = isInLink && !variable;
   const hash = typed.indexOf('#');
   if (hash < 0) {
     const entries = entrySuggestions(library, base, typed, span, page, decode);
-    return isInLink ? entries.map((entry) => ({ ...entry, text: encodeForLink(entry.text) })) : entries;
+    return isInLink ? entries.map((entry) => ({ ...entry, text: encodeForLink(entry.text), isPlainLink })) : entries;
   }
   const target = hash === 0 ? isInLink && page : findOnDisk(library.files, base, decodeLink(typed.slice(0, hash)));
   const headings = target && isMarkdown(target) ? markdownAt(library, target).headings : [];
@@ -86,5 +87,6 @@ export function pageCompletions(library: Library, page: string, skill: string, o
     span: { start: span.start + hash, end: span.end },
     text: label,
     detail: titles.get(label),
+    isPlainLink,
   }));
 }

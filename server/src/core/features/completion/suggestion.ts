@@ -13,6 +13,8 @@ export interface Suggestion {
   readonly documentation?: string;
   /** There is more to choose once this is inserted. */
   readonly continues?: boolean;
+  /** It is part of an ordinary link, which any Markdown editor may offer too. */
+  readonly isPlainLink?: boolean;
 }
 
 /** A longer list is cut here, and asked for again as the user types. */
