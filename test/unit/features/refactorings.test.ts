@@ -69,6 +69,13 @@ Run \`scripts/fill.py\`; see ![a](../assets/a.png), [the end](../SKILL.md#end), 
     expect(text('pdf/references/forms.md')).toBe('[b](forms-2.md#check-boxes)\n');
   });
 
+  test('leaves the rule that ends it', () => {
+    const { actions, apply, text } = offered('=== pdf/SKILL.md\n## A‸\nText\n\n---\n\n## B');
+    apply(actions[0].changes);
+    expect(text('pdf/references/a.md')).toBe('# A\nText\n');
+    expect(text('pdf/SKILL.md')).toMatch(/this\.\n\n---\n\n## B$/);
+  });
+
   test('keeps CRLF', () => {
     const { actions, apply, text } = offered('=== pdf/SKILL.md crlf\n## A‸\nText');
     apply(actions[0].changes);

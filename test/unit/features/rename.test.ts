@@ -223,6 +223,13 @@ describe('a move repairs', () => {
     });
   });
 
+  test("patterns in a folder, but not the files of the user's own project", () => {
+    const fixture = `${skill('pdf', '`docs/api-*.md`, docs/*.md and their docs/intro.md')}=== pdf/docs/api-v1.md\n`;
+    expect(move(fixture, { 'pdf/docs': 'pdf/references' })).toEqual({
+      'pdf/SKILL.md': ['`references/api-*.md`, references/*.md and their docs/intro.md'],
+    });
+  });
+
   test('paths out of a skill that moves to another depth', () => {
     const fixture = `${skill('skills/pdf', '[b](../b/SKILL.md) [a](a.md)')}=== skills/pdf/a.md\n${skill('skills/b')}`;
     expect(move(fixture, { 'skills/pdf': 'skills/office/pdf' })).toEqual({

@@ -22,14 +22,15 @@ export function extractSection(
   section: Section,
 ): { file: string; changes: Change[] } | undefined {
   const { text } = library.files.read(skill);
-  const { heading, span } = section;
+  const { heading } = section;
+  const span = withoutClosingRule(text, section.span);
   const body = { start: heading.span.end, end: span.end };
   const folder = child(dirname(skill), 'references');
   const hasRoom = (entryAt(library.files, folder)?.kind ?? 'folder') === 'folder';
   // A heading in a quote or list item does not own the lines after it.
   const isNested = /[^#\s]/.test(text.slice(span.start, heading.titleSpan.start));
   const isPointerAlready = /^\s*Read \[references\/[^\n]*$/.test(textOf(text, body));
-  if (!hasRoom || isNested || isPointerAlready || body.end === body.start) return undefined;
+  if (!hasRoom || isNested || isPointerAlready || body.end <= body.start) return undefined;
 
   const file = freePath(library, folder, heading.slug);
   const { headings, links } = markdownAt(library, skill);
@@ -95,6 +96,12 @@ export function extractSection(
       ),
   ];
   return { file, changes: [{ kind: 'create', file, text: moved.join(gap) + lineEnd }, ...byFile(edits)] };
+}
+
+/** A rule at the end of a section divides it from the next, and so stays. */
+function withoutClosingRule(text: string, { start, end }: Span): Span {
+  const kept = text.slice(start, end).replace(/\n\r?\n(-{3,80}|\*{3,80}|_{3,80})$/, '');
+  return { start, end: start + kept.trimEnd().length };
 }
 
 /** An underlined heading has only two levels, so it is left as it is. */

@@ -10,6 +10,7 @@ import {
   type YamlPath,
   type YamlScalar,
 } from '../documents/yaml-tree.js';
+import { isFolder } from '../files.js';
 import { embeddedSetsIn, embeddedSkillPaths } from '../library/embedded.js';
 import type { Library } from '../library/library.js';
 import { findOnDisk, isMarkdown, markdownAt, type Reference, referencesIn } from '../library/references.js';
@@ -59,10 +60,23 @@ export function mentionsIn(library: Library, path: string): Mention[] {
 
 /** Paths come before headings, since a heading may hold one. */
 function pageMentions(library: Library, page: string): Mention[] {
+  const { text } = library.files.read(page);
   const mentions: Mention[] = [];
   for (const reference of [...referencesIn(library, page), ...installedPaths(library, page)]) {
     const { exists, span, target: path, anchor } = reference;
     if (exists && span.end > span.start) mentions.push({ span, subject: { kind: 'file', path }, reference });
+    // Of a pattern such as `docs/api-*.md`, the folder is real.
+    const slash = exists ? -1 : textOf(text, reference.pathSpan).lastIndexOf('/');
+    if (slash > 0 && /^[-.]?[*<{]/.test(text.slice(span.end, span.end + 2)) && isFolder(library.files, dirname(path))) {
+      const end = reference.pathSpan.start + slash;
+      const folder = {
+        ...reference,
+        span: { ...span, end },
+        pathSpan: { ...reference.pathSpan, end },
+        target: dirname(path),
+      };
+      mentions.push({ span: folder.span, subject: { kind: 'file', path: folder.target }, reference: folder });
+    }
     const heading = headingOf(library, reference);
     if (anchor && heading) mentions.push({ span: anchor.span, subject: { kind: 'heading', path, name: heading.slug } });
   }
