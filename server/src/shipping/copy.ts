@@ -30,13 +30,6 @@ export interface Copy {
   readonly leftOut: readonly string[];
 }
 
-/** What tools and systems leave lying in a skill, and its cases, which a model must not read. */
-export function isClutter(path: string): boolean {
-  return /^evals\/|^(eval|train|validation)_queries\.json$|(^|\/)(__pycache__\/|node_modules\/|\.DS_Store$)|\.pyc$/.test(
-    path,
-  );
-}
-
 /** Of an agent's skills, those that its model gets. */
 export function selectToShip(library: Library, request: SelectionRequest): SkillSet {
   const set = select(library, request);

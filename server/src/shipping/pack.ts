@@ -1,12 +1,13 @@
 import { type Zippable, zipSync } from 'fflate';
 import { UserError } from '../core/errors.js';
 import { requireHost } from '../core/hosts/index.js';
+import { isClutter } from '../core/hosts/parts/resources.js';
 import type { Library } from '../core/library/library.js';
 import { nameOf } from '../core/library/skills.js';
 import { basename, byCodeUnit, child, dirname } from '../core/paths.js';
 import { count } from '../core/wording.js';
 import type { PackJob } from '../protocol/shipping.js';
-import { copyOf, type FileSet, fileOf, isClutter, leftOutNotes, selectToShip } from './copy.js';
+import { copyOf, type FileSet, fileOf, leftOutNotes, selectToShip } from './copy.js';
 import { refuseNamesakes, type Shipment } from './deliver.js';
 import { respell } from './respell.js';
 
