@@ -146,7 +146,7 @@ function announce({ log }: Context, { written, notes }: Outcome): void {
     first === undefined
       ? 'Paste these properties into your task.'
       : `Wrote ${written.length === 1 ? shownPath(first) : `${count(written.length, 'skill')} to ${shownPath(dirname(first))}`}.`;
-  const more = notes.length > 1 ? [`Show All ${notes.length} Notes`] : [];
+  const more = notes.length > 0 ? [`Show ${count(notes.length, 'Note')}`] : [];
   vscode.window.showInformationMessage(withoutLinks(`${done} ${notes[0] ?? ''}`.trim()), ...more).then((choice) => {
     if (choice) log.show();
   });

@@ -1,10 +1,7 @@
 // A skill on its way somewhere else: the files that may leave the machine, read only when they are written.
 import { UserError } from '../core/errors.js';
 import type { Entry, Files } from '../core/files.js';
-import { bundleAt, resolveMember } from '../core/library/bundles.js';
 import type { Library } from '../core/library/library.js';
-import { offer } from '../core/library/offer.js';
-import { type SelectionRequest, type SkillSet, select } from '../core/library/selection.js';
 import { shareableFiles } from '../core/library/shareable.js';
 import { nameOf } from '../core/library/skills.js';
 import { basename, child, dirname, isInside, relative } from '../core/paths.js';
@@ -28,19 +25,6 @@ export interface Copy {
   readonly files: FileSet;
   /** What stays behind; a folder stands for all that is in it. */
   readonly leftOut: readonly string[];
-}
-
-/** Of an agent's skills, those that its model gets. */
-export function selectToShip(library: Library, request: SelectionRequest): SkillSet {
-  const set = select(library, request);
-  for (const { name = '', root, members } of set.bundles.map((path) => bundleAt(library, path))) {
-    const unknown = members.find((member) => !resolveMember(library, root, member));
-    if (unknown) throw new UserError(`The bundle ${quote(name)} names ${quote(unknown.name)}, which is not there.`);
-  }
-  const shadowed = request.agent === undefined ? undefined : offer(library, set).shadowed;
-  const skills = set.selected.filter((path) => !shadowed?.has(path));
-  if (skills.length === 0) throw new UserError(`There are no skills in ${quote(set.label)}.`);
-  return { ...set, skills, selected: skills };
 }
 
 export function copyOf(library: Library, skillPath: string, leavesOut: (path: string) => boolean): Copy {

@@ -1,8 +1,9 @@
 // Writes a shipment whole or not at all.
-import { lstatSync, mkdirSync, mkdtempSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { isUserError, messageOf, UserError } from '../core/errors.js';
-import { ancestors, child, dirname } from '../core/paths.js';
+import { child, dirname } from '../core/paths.js';
 import { fromNative } from '../workspace/native-paths.js';
+import { swapIn } from '../workspace/swap.js';
 import type { CopiedFile, FileSet } from './copy.js';
 
 type Content = { readonly file: CopiedFile } | { readonly files: FileSet };
@@ -30,33 +31,14 @@ export function takenPaths({ outputs }: Shipment): string[] {
   });
 }
 
-/** Replaces what is in the way: ask `takenPaths` first. A symlink is replaced, not what it leads to. */
+/** Replaces what is in the way: ask `takenPaths` first. */
 export function deliver({ outputs }: Shipment): void {
   const parent = dirname(outputs[0]?.path ?? '');
-  attempt(parent, () => {
-    const firstMade = mkdirSync(parent, { recursive: true });
-    // Beside its destination, because only a rename within one file system is a single step.
-    const stage = mkdtempSync(child(parent, '.skillglass-'));
-    const moves: [from: string, to: string][] = [];
-    const move = (from: string, to: string) => {
-      renameSync(from, to);
-      moves.push([from, to]);
-    };
-    try {
-      for (const [index, output] of outputs.entries()) write(`${stage}/new-${index}`, output);
-      for (const [index, { path }] of outputs.entries()) {
-        if (lstatSync(path, { throwIfNoEntry: false })) move(path, `${stage}/old-${index}`);
-        move(`${stage}/new-${index}`, path);
-      }
-    } catch (error) {
-      // If this fails too, the stage stays, and the old files in it.
-      for (const [from, to] of moves.reverse()) renameSync(to, from);
-      rmSync(stage, { recursive: true });
-      if (firstMade) for (const folder of ancestors(parent, fromNative(firstMade))) rmdirSync(folder);
-      throw error;
-    }
-    rmSync(stage, { recursive: true });
-  });
+  const swaps = outputs.map((output) => ({
+    path: output.path,
+    write: (fresh: string) => write(fromNative(fresh), output),
+  }));
+  attempt(parent, () => swapIn(parent, swaps));
 }
 
 function write(path: string, output: Content): void {

@@ -12,9 +12,9 @@ import type { SelectionRequest } from '../core/library/selection.js';
 import { countCodePoints } from '../core/text.js';
 import { formatNumber, quote } from '../core/wording.js';
 import { decode } from '../workspace/disk.js';
-import { type CopiedFile, type Copy, copyOf, leftOutNotes, selectToShip, someOf } from './copy.js';
+import { selectToShip } from './choose.js';
+import { type CopiedFile, type Copy, copyOf, leftOutNotes, someOf } from './copy.js';
 import { refuseNamesakes } from './deliver.js';
-import { withoutCopies } from './export-folders.js';
 import { withPlaceholdersOf } from './respell.js';
 
 /** Kestra reads flows with SnakeYAML, and leaves this limit of that library in place. */
@@ -26,7 +26,7 @@ export function exportFlow(
   selection: SelectionRequest,
 ): { text: string; notes: string[] } {
   const set = selectToShip(library, selection);
-  const skills = withoutCopies(library, set.skills).map((path) => toEntry(host, copyOf(library, path, isClutter)));
+  const skills = set.skills.map((path) => toEntry(host, copyOf(library, path, isClutter)));
   refuseNamesakes(skills.map(({ name }) => name));
   const instructions = set.bundles.flatMap((path) => bundleAt(library, path).instruction?.trim() || []);
   const text = [

@@ -1,15 +1,14 @@
 import { UserError } from '../core/errors.js';
 import type { Host } from '../core/hosts/host.js';
 import { bundleAt } from '../core/library/bundles.js';
-import { isCopy } from '../core/library/collisions.js';
 import type { Library } from '../core/library/library.js';
 import { isInstallFolder } from '../core/library/places.js';
 import { projectOf } from '../core/library/project.js';
-import { nameOf } from '../core/library/skills.js';
 import { ancestors, basename, child, dirname, relative } from '../core/paths.js';
 import { quote } from '../core/wording.js';
 import type { ExportJob } from '../protocol/shipping.js';
-import { copyOf, leftOutNotes, selectToShip } from './copy.js';
+import { selectToShip } from './choose.js';
+import { copyOf, leftOutNotes } from './copy.js';
 import { refuseNamesakes, type Shipment } from './deliver.js';
 import { respell } from './respell.js';
 
@@ -26,12 +25,9 @@ export function exportFolders(library: Library, host: Host, { selection, output 
   const set = selectToShip(library, selection);
   const realRoot = files.realPath(root);
   const realFolderOf = (skill: string) => files.realPath(dirname(skill));
-  const skills = withoutCopies(
-    library,
-    set.skills.filter((skill) => dirname(realFolderOf(skill)) !== realRoot),
-  );
+  const skills = set.skills.filter((skill) => dirname(realFolderOf(skill)) !== realRoot);
   if (skills.length === 0)
-    throw new UserError(`${quote(set.label)} is in ${quote(relative(selection.folder, root))} already.`);
+    throw new UserError(`What you selected is in ${quote(relative(selection.folder, root))} already.`);
 
   const holdingSources = new Set(skills.flatMap((skill) => [...ancestors(realFolderOf(skill))]));
   const notes = set.bundles.flatMap((path) => {
@@ -55,17 +51,4 @@ export function exportFolders(library: Library, host: Host, { selection, output 
   });
   refuseNamesakes(outputs.map(({ path }) => basename(path)));
   return { outputs, notes };
-}
-
-/** A project may hold one skill in several hosts' folders. */
-export function withoutCopies(library: Library, skills: readonly string[]): string[] {
-  const kept = new Map<string, string>();
-  // The author's own replaces any that was installed.
-  const isInstalled = (skill: string) => Number(isInstallFolder(dirname(dirname(skill))));
-  for (const skill of skills.toSorted((a, b) => isInstalled(b) - isInstalled(a)))
-    kept.set(nameOf(library, skill), skill);
-  return skills.filter((skill) => {
-    const one = kept.get(nameOf(library, skill)) ?? skill;
-    return one === skill || !isCopy(library, one, skill);
-  });
 }

@@ -7,7 +7,8 @@ import { nameOf } from '../core/library/skills.js';
 import { basename, byCodeUnit, child, dirname } from '../core/paths.js';
 import { count } from '../core/wording.js';
 import type { PackJob } from '../protocol/shipping.js';
-import { copyOf, type FileSet, fileOf, leftOutNotes, selectToShip } from './copy.js';
+import { selectToShip } from './choose.js';
+import { copyOf, type FileSet, fileOf, leftOutNotes } from './copy.js';
 import { refuseNamesakes, type Shipment } from './deliver.js';
 import { respell } from './respell.js';
 

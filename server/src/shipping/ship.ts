@@ -35,11 +35,13 @@ function exportTo(library: Library, host: Host, job: ExportJob): Shipment & { re
   return job.output ? { outputs: [{ path: job.output, file: fileOf(text) }], notes } : { outputs: [], notes, text };
 }
 
+/** Those with a folder of their own come first. */
 export function destinations(): Destination[] {
-  return hosts.map((host) => ({
+  const all = hosts.map((host) => ({
     id: host.id,
     title: host.title,
     folder: installFolderOf(host),
     isDocument: documentWriters.has(host.id),
   }));
+  return all.sort((a, b) => Number(a.folder === undefined) - Number(b.folder === undefined));
 }

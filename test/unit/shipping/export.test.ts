@@ -151,3 +151,10 @@ test('a failure part of the way leaves all as it was', () => {
   expect(attempt('new/root', 'b', unreadable)).toThrow('Cannot write');
   expect(existsSync(join(folder, 'new'))).toBe(false);
 });
+
+test('after an export, the name still means the original, even once that has changed', async () => {
+  const folder = writeFixture(skill('skills/a', 'Newer.') + skill('.agents/skills/a', 'Older.'));
+  expect((await runCli(folder, ['export', 'a', '--to', 'claude-code'])).stdout).toBe('Wrote .claude/skills/a\n');
+  expect(read(folder, '.claude/skills/a/SKILL.md')).toContain('Newer.');
+  expect((await runCli(folder, ['pack'])).stdout).toBe('Wrote a.zip\n');
+});
