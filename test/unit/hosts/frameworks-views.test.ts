@@ -233,3 +233,12 @@ test('the comparison with real hosts sets aside restated prose and nothing else'
     false,
   ]);
 });
+
+test.each([
+  ['praisonai', 'one/a'],
+  ['strands-py', 'two/b'],
+  ['gemini-cli', 'two/a'],
+])('of namesakes in two roots, %s keeps %s', (host, kept) => {
+  const fixture = ['one/a', 'two/a', 'two/b'].map((folder) => skill(folder).replace('name: b', 'name: a')).join('');
+  expect(open(host, fixture).skills.map(({ file }) => file.folder)).toEqual([`${TOP}/${kept}`]);
+});

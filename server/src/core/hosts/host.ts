@@ -45,6 +45,8 @@ export interface Discovery {
   readonly depth: number;
   /** A skill file directly in the root makes the root itself a skill. */
   readonly findsRootSkill?: boolean;
+  /** Within one root, folders load from Z to A. */
+  readonly readsRootBackwards?: boolean;
   readonly findsNestedSkills: boolean;
   readonly findsDotFolders: boolean;
   readonly followsLinkedFile: boolean;

@@ -1,4 +1,5 @@
 import { UserError } from '../errors.js';
+import { dirname } from '../paths.js';
 import { assistants } from './assistants/index.js';
 import { frameworks } from './frameworks/index.js';
 import type { Host } from './host.js';
@@ -14,6 +15,17 @@ export function requireHost(id: string): Host {
   const host = findHost(id);
   if (!host) throw new UserError(`There is no host "${id}". The hosts are ${hosts.map(({ id }) => id).join(', ')}.`);
   return host;
+}
+
+/**
+ * The namesake that the host keeps, of skill files given by root in the order of loading, then from A to Z.
+ * Undefined when it keeps them all.
+ */
+export function keptNamesake(host: Host, paths: readonly string[]): string | undefined {
+  const last = paths.at(-1);
+  if (host.collision !== 'last' || last === undefined) return host.collision === 'first' ? paths[0] : undefined;
+  const root = dirname(dirname(last));
+  return host.discovery.readsRootBackwards ? paths.find((path) => dirname(dirname(path)) === root) : last;
 }
 
 /** The host's options with defaults filled in. A value of the wrong type, which invalid-config reports, is left out. */

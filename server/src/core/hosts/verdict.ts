@@ -33,7 +33,7 @@ export function judge(host: Host, file: SkillFile, header: Header | undefined, c
 function differences(reading: LoadedSkill, header: Header | undefined): Reason[] {
   return (['name', 'description'] as const).flatMap((key): Reason | [] => {
     const written = scalarAt(header?.root, key);
-    const isExplained = reading.reasons.some((reason) => reason.key === key || reason.key === undefined);
+    const isExplained = reading.reasons.some((reason) => reason.key === key || spoilsHeader(reason));
     if (!written || isExplained) return [];
     const read = squash(reading[key]);
     const lost = key === 'description' ? textTakenForComment(reading.file.text, written) : '';
@@ -50,6 +50,11 @@ function differences(reading: LoadedSkill, header: Header | undefined): Reason[]
     const cause = header?.errors.length ? 'invalid-yaml' : 'misread';
     return { cause, key, message: `the ${key} is read as ${quote(reading[key])}` };
   });
+}
+
+/** Such a fault can cost any key, wherever it lies. */
+function spoilsHeader({ key, cause }: Reason): boolean {
+  return key === undefined || cause === 'invalid-yaml' || cause === 'dashes-in-value';
 }
 
 function squash(text: string): string {

@@ -1,6 +1,7 @@
 // A set of skills as one host loads it and shows it to a model.
 import type { Files } from '../files.js';
-import type { HostView, LoadedSkill } from '../hosts/host.js';
+import type { Host, HostView, LoadedSkill } from '../hosts/host.js';
+import { keptNamesake } from '../hosts/index.js';
 import type { Judgement } from '../hosts/verdict.js';
 import { bundleAt } from './bundles.js';
 import { embeddingOf } from './embedded.js';
@@ -29,20 +30,9 @@ export function offer(library: Library, set: SkillSet, files: Files = library.fi
   const judgements = new Map(set.skills.map((path) => [path, judgeSkill(library, host, path, context)]));
   const loaded = [...judgements.values()].flatMap(({ reading }) => (reading.outcome === 'loaded' ? reading : []));
 
-  // A later winner takes the position of the skill that it replaces.
-  const identity = (skill: LoadedSkill) => (host.collision === 'both' ? skill.file.path : skill.name);
-  const winners = new Map<string, LoadedSkill>();
-  for (const skill of loaded) {
-    if (host.collision === 'last' || !winners.has(identity(skill))) winners.set(identity(skill), skill);
-  }
-  const shadowed = new Map<string, string>();
-  for (const skill of loaded) {
-    const winner = winners.get(identity(skill));
-    if (winner && winner !== skill) shadowed.set(skill.file.path, winner.file.path);
-  }
-
+  const { winners, shadowed } = settleCollisions(host, loaded);
   const bundleInstructions = set.bundles.flatMap((path) => bundleAt(library, path).instruction || []);
-  const view = host.present([...winners.values()], {
+  const view = host.present(winners, {
     ...context,
     workingFolder,
     bundleInstructions,
@@ -54,6 +44,22 @@ export function offer(library: Library, set: SkillSet, files: Files = library.fi
     fatal &&
     `${host.title} loads none of these skills, because of "${nameOf(library, fatal[0])}": ${fatal[1].reasons[0]?.message}.`;
   return { set, judgements, shadowed, failure: failure ?? view.failure, view };
+}
+
+/** A later winner takes the position of the skill that it replaces. */
+function settleCollisions(host: Host, loaded: readonly LoadedSkill[]) {
+  const rivals = new Map<string, LoadedSkill[]>();
+  for (const skill of loaded) {
+    const identity = host.collision === 'both' ? skill.file.path : skill.name;
+    rivals.get(identity)?.push(skill) ?? rivals.set(identity, [skill]);
+  }
+  const shadowed = new Map<string, string>();
+  for (const namesakes of rivals.values()) {
+    const paths = namesakes.map(({ file }) => file.path);
+    const kept = keptNamesake(host, paths);
+    for (const path of paths) if (kept !== undefined && path !== kept) shadowed.set(path, kept);
+  }
+  return { winners: [...rivals.values()].flat().filter(({ file }) => !shadowed.has(file.path)), shadowed };
 }
 
 function namesOutsideBundles(library: Library, { bundles, skills }: SkillSet): string[] | undefined {

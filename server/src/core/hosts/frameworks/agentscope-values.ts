@@ -49,7 +49,7 @@ function nodeText(value: Value, indent: string): string {
   return `${javaText(value).replace('Infinity', '.inf').replace('NaN', '.NaN')}\n`;
 }
 
-const NEEDS_QUOTES = /^(?:[\s#,[\]{}&*!|>'"%@`]|---|\.\.\.|[-?](?:[ \t]|$)|<<$)|:(?:[ \t]|$)|[ \t]#| $/;
+const NEEDS_QUOTES = /^(?:[ #,[\]{}&*!|>'"%@`]|---|\.\.\.|[-?](?:[ \t]|$)|<<$)|:(?:[ \t]|$)|[ \t]#| $/;
 const ESCAPES: Record<string, string> = { '\n': 'n', '\r': 'r', '\t': 't', '\u00a0': '_', '"': '"', '\\': '\\' };
 
 function stringText(text: string, indent: string): string {

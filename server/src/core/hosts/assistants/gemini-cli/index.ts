@@ -37,6 +37,7 @@ export const geminiCli: Host = {
     fileNames: ['SKILL.md'],
     depth: 1,
     findsRootSkill: true,
+    readsRootBackwards: true,
     findsNestedSkills: false,
     findsDotFolders: false,
     followsLinkedFile: true,
