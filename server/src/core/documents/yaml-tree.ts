@@ -59,8 +59,15 @@ export function textScalar(text: string, style: YamlScalar['style'], span: Span)
 
 /** The last entry with this key, which is the one that most parsers keep. */
 export function entryOf(node: YamlNode | undefined, key: string): YamlEntry | undefined {
-  return node?.kind === 'map' ? node.entries.findLast((entry) => entry.key.text === key) : undefined;
+  if (node?.kind !== 'map') return undefined;
+  if (node.entries.length <= 32) return node.entries.findLast((entry) => entry.key.text === key);
+  const index = indexes.get(node) ?? new Map(node.entries.map((entry) => [entry.key.text, entry]));
+  indexes.set(node, index);
+  return index.get(key);
 }
+
+/** Looking up each key of a huge map must not take quadratic time. */
+const indexes = new WeakMap<YamlMap, Map<string, YamlEntry>>();
 
 export function nodeAt(root: YamlNode | undefined, ...path: YamlPath): YamlNode | undefined {
   let node = root;
