@@ -129,7 +129,7 @@ describe('keys', () => {
     ['user-invokable: false', 'warning misspelled-key: user-invokable'],
     ['disableModelInvocation: true', 'warning misspelled-key: disableModelInvocation'],
     ['effort: extreme', 'warning invalid-field: extreme'],
-    ['author: Finance\ntags: [a]\nagents: [a]\ncontent: b', 'info unknown-key: author'],
+    ['author: Finance\ntags: [a]\nagents: [a]\ncontent: b', 'info unknown-key: agents'],
     ['triggers:\n  - tax return', 'warning hidden-triggers: triggers'],
   ])('%j', (lines, expected) => expect(marked(withHeader(`${FORMS}\n${lines}`))).toEqual([expected]));
 

@@ -88,6 +88,7 @@ describe('a missing file', () => {
     ],
     ['[x](notes.md)', '=== skills/pdf/old docs/notes.md\n', '[x](old%20docs/notes.md)'],
   ])('%j is offered the nearest file', (body, files, mended) => {
+    expect(findingsIn(withFiles(body, files))).toHaveLength(1);
     const fixed = afterFix(withFiles(body, files));
     expect([fixed.isSafe, fixed.text(PDF)]).toEqual([false, expect.stringContaining(mended)]);
   });

@@ -54,8 +54,9 @@ const MOST_CANDIDATES = 2000;
 /** The candidate that `word` is probably a slip for, in any letter case. */
 export function nearestTo(word: string, candidates: readonly string[]): string | undefined {
   if (candidates.length > MOST_CANDIDATES) return undefined;
-  const folded = candidates.map((candidate) => candidate.toLowerCase());
-  return candidates[folded.indexOf(nearest(word, folded) ?? '\0')];
+  const near = candidates.filter(({ length }) => Math.abs(length - word.length) <= Math.max(1, length / 3));
+  const folded = near.map((candidate) => candidate.toLowerCase());
+  return near[folded.indexOf(nearest(word, folded) ?? '\0')];
 }
 
 /** The line around an offset, without its line end, and no further than `reach` to either side. */

@@ -25,7 +25,7 @@ export const unknownMember = defineRule({
     // They may be in a source that was never synced, of which unsynced-source gives notice.
     if (unknown.length === 0 || hasUnsyncedSource(library, root)) return;
     reportEach(context, unknown, (member) => {
-      const meant = intendedMember(library, root, member);
+      const meant = unknown.indexOf(member) < MOST_SUGGESTIONS ? intendedMember(library, root, member) : undefined;
       // Only the first word of a plain value may not start with "@".
       const needsQuotes =
         meant !== undefined &&
@@ -47,6 +47,9 @@ export const unknownMember = defineRule({
     });
   },
 });
+
+/** Each is a search of the whole root, and a bundle with more unknown members has some other trouble. */
+const MOST_SUGGESTIONS = 5;
 
 const skillNamesIn = defineQuery((library, root) => {
   const byFolder = [...skillsByNameIn(library, root)].map(

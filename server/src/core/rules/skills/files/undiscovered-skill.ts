@@ -65,6 +65,8 @@ function reportPlacement({ library, path, report }: RuleContext, place: Place): 
   const around = steps.length > 1 ? skillAround(library, dirname(folder)) : undefined;
   const outer = around && isInside(place.root, dirname(dirname(around))) ? dirname(around) : undefined;
   if (outer && SAMPLES.test(relative(outer, path))) return;
+  // The skill around it may send the model there, as to any other page.
+  const isPointedAt = outer !== undefined && library.files.read(around ?? '').text.includes(relative(outer, path));
   const isLink = entryAt(library.files, path)?.isLink;
   const whyMissed = ({ discovery }: Host): string => {
     if (outer && !discovery.findsNestedSkills) return `it lies inside the skill ${quote(basename(outer))}`;
@@ -84,7 +86,7 @@ function reportPlacement({ library, path, report }: RuleContext, place: Place): 
     report({
       span: FILE_START,
       // A dot-folder is also how people park a skill.
-      severity: reason.endsWith('dot') ? 'warning' : 'error',
+      severity: isPointedAt ? 'info' : reason.endsWith('dot') ? 'warning' : 'error',
       message: `${notFoundBy(hosts)} find this skill: ${reason}`,
       hosts: idsOf(hosts),
       fixes: canMove ? moving(library, folder, child(place.root, name), `Move it to ${place.name}/${name}`) : [],

@@ -12,11 +12,15 @@ import { slipsInHeader } from './misspelled-key.js';
 
 const MOST_NAMED = 5;
 
+/** Nobody expects a host to act on these. */
+const RECORD =
+  /^(authors?|maintainers?|owner|tags|keywords|category|domain|title|origin|source|homepage|repository|(last[-_])?(created|updated)|date([-_]added)?)$/i;
+
 export const unknownKey = defineRule({
   id: 'unknown-key',
   severity: 'error',
   summary: 'A header has a key that no known host reads, or that a target host refuses.',
-  why: "Most hosts pass over such a key, so this is info, once for each skill. A few refuse the whole skill, even for another host's key, and with one of those as a target it is an error. The specification keeps `metadata` for keys of your own.",
+  why: "Most hosts pass over such a key, so this is info, once for each skill, and nothing for a mere record such as `author` or `tags`. A few refuse the whole skill, even for another host's key, and with one of those as a target it is an error. The specification keeps `metadata` for keys of your own.",
   example: { bad: exampleSkill({ keys: 'team: finance' }), good: exampleSkill({ keys: 'metadata:\n  team: finance' }) },
   skill(context, skill) {
     const root = skill.header?.root;
@@ -33,7 +37,10 @@ export const unknownKey = defineRule({
     const told = new Set([...slips, ...refused.map(({ key }) => key), triggerEntry(skill)?.key.text]);
     const unknown = undocumented.filter(
       ({ key: { text } }) =>
-        !told.has(text) && !misspeltRequiredKey(skill, text) && !hosts.some(({ keys }) => keys.includes(text)),
+        !told.has(text) &&
+        !RECORD.test(text) &&
+        !misspeltRequiredKey(skill, text) &&
+        !hosts.some(({ keys }) => keys.includes(text)),
     );
     // Keys read out of broken YAML may be no keys at all.
     if (!unknown[0] || !skill.header?.closer || skill.header.errors.length > 0) return;

@@ -136,8 +136,12 @@ export function pointsAtOwnFile(setting: Setting, cue: 'none' | 'any' | 'plain')
   const isListed = LIST_ITEM.test(text.slice(blockAt(markdown, span.start)?.start, span.start + 1).slice(0, 40));
   const lead = isListed ? leadIn(setting, span.start) : '';
   const opensItem = /^[\s>#]*([-*+]|\d+[.)])?[\s*`[]*$|\|[\s*`[]*$/.test(before);
+  // Right after "see", the earlier verbs of the sentence are about something else.
+  const vetoes = /\b(see|refer to|consult)\W*$/i.test(before)
+    ? [EXAMPLE]
+    : [EXAMPLE, CREATION, NEGATION, ELSEWHERE, OTHER_SKILL];
   const isDisowned =
-    [EXAMPLE, CREATION, NEGATION, ELSEWHERE, OTHER_SKILL].some((words) => words.test(before)) ||
+    vetoes.some((words) => words.test(before)) ||
     ABSENCE.test(after.slice(0, 80)) ||
     ABSENCE.test(before) ||
     ELSEWHERE_AFTER.test(after) ||

@@ -23,7 +23,10 @@ export const missingAnchor = defineRule({
     const { library, path, text } = context;
     if (!text.includes('#') || isSampleText(skillPath, path)) return;
     const broken = referencesWhere(library, path, (reference) => isBroken(library, reference));
-    reportEach(context, broken, ({ target, anchor, span }) => {
+    // Documentation that was copied from a site has lost its anchors wholesale, which is one mistake.
+    const isWholesale = path !== skillPath && broken.length > MOST_SEPARATE;
+    const rest = isWholesale ? `, and ${broken.length - 1} more links here miss their headings` : '';
+    reportEach(context, isWholesale ? broken.slice(0, 1) : broken, ({ target, anchor, span }) => {
       const written = anchor?.text ?? '';
       const nearest = nearestTo(
         written,
@@ -32,12 +35,14 @@ export const missingAnchor = defineRule({
       const at = anchor?.span ?? span;
       return {
         span: at,
-        message: `${target === path ? 'This page' : basename(target)} has no heading ${quote(`#${written}`)}`,
+        message: `${target === path ? 'This page' : basename(target)} has no heading ${quote(`#${written}`)}${rest}`,
         fixes: nearest ? [unsafeFix(`Change to "#${nearest}"`, editFile(path, { span: at, text: nearest }))] : [],
       };
     });
   },
 });
+
+const MOST_SEPARATE = 5;
 
 const fold = (text: string) =>
   text
@@ -49,29 +54,28 @@ const fold = (text: string) =>
 const plainAnchorsIn = defineQuery(
   (library, page): ReadonlySet<string> => {
     const { text } = library.files.read(page);
-    const written = text.matchAll(/^#{1,6} (.*)|\b(?:id|name)=["']([^"'\n]{1,200})|\{#([\w-]{1,200})\}/gm);
-    return new Set([...written].map((match) => fold(match[1] ?? match[2] ?? match[3] ?? '')));
+    const headings = [...text.matchAll(/^#{1,6} (.*)/gm)].map((match) => match[1] ?? '');
+    const declared = [...text.matchAll(/ (?:id|name)=["']([^"'\n]{1,200})|\{#([\w-]{1,200})\}/g)].map(
+      (match) => match[1] ?? match[2] ?? '',
+    );
+    return new Set([...headings, ...declared].map(fold));
   },
   { weigh: (anchors) => 100 * (1 + anchors.size) },
 );
 
-const anchorsIn = defineQuery(
-  (library, page): ReadonlySet<string> => {
-    const { text } = library.files.read(page);
-    const inline = [...text.matchAll(/\b(?:id|name)=["']([^"'\n]{1,200})|\{#([\w-]{1,200})\}/g)].map(
-      (match) => match[1] ?? match[2] ?? '',
-    );
-    return new Set([...markdownAt(library, page).headings.map((heading) => heading.slug), ...inline].map(fold));
+const slugsIn = defineQuery(
+  (library, page): ReadonlySet<string> => new Set(markdownAt(library, page).headings.map(({ slug }) => fold(slug))),
+  {
+    weigh: (slugs) => 100 * (1 + slugs.size),
   },
-  { weigh: (anchors) => 100 * (1 + anchors.size) },
 );
 
 function isBroken(library: Library, { anchor, target, exists }: Reference): boolean {
   if (!anchor || !exists || !isMarkdown(target) || !isFile(library.files, target)) return false;
-  if (/^(top|L\d+(-L?\d+)?|)$/.test(anchor.text) || isPlaceholder(anchor.text, '')) return false;
+  if (/^(top|user-content-.*|L\d+(-L?\d+)?|)$/.test(anchor.text) || isPlaceholder(anchor.text, '')) return false;
   const { text, problem } = library.files.read(target);
   const wanted = fold(anchor.text);
   return (
-    !problem && text !== '' && !plainAnchorsIn(library, target).has(wanted) && !anchorsIn(library, target).has(wanted)
+    !problem && text !== '' && !plainAnchorsIn(library, target).has(wanted) && !slugsIn(library, target).has(wanted)
   );
 }

@@ -109,7 +109,7 @@ function isMeant({ library, path, text }: RuleContext, skillPath: string, refere
   const hasFolder = dirname(reference.target) !== folder && isFolder(library.files, dirname(reference.target));
   // The other pages are mostly about the user's project, which has scripts and assets of its own.
   if (path !== skillPath && !(hasFolder && isMarkdown(written))) return false;
-  if (path !== skillPath) return pointsAtOwnFile(setting, 'plain');
+  if (path !== skillPath || !hasExtension(written)) return pointsAtOwnFile(setting, 'plain');
   return pointsAtOwnFile(setting, /^references\/.*\.md$/.test(written) ? 'none' : 'any');
 }
 
@@ -136,6 +136,9 @@ function describe({ library, path, text }: RuleContext, skillPath: string, refer
       ? `${quote(written, 200)} differs in letter case from ${quote(spelled, 200)}, and is not found on Linux`
       : `${message}; the nearest file is ${quote(spelled, 200)}`;
   }
+  // It may be in a repository that is meant to be cloned beside this one.
+  const repository = folderHolding(library, dirname(path), '.git');
+  const isBeyondProject = repository !== undefined && !isInside(repository, target);
   const canCreate =
     !recased && hasExtension(target) && isInside(dirname(skillPath), target) && !entryAt(library.files, target);
   if (canCreate)
@@ -146,5 +149,10 @@ function describe({ library, path, text }: RuleContext, skillPath: string, refer
         text: '',
       }),
     );
-  return { span, message, fixes, severity: form === 'mention' || path !== skillPath ? 'warning' : 'error' };
+  return {
+    span,
+    message,
+    fixes,
+    severity: form === 'mention' || path !== skillPath || isBeyondProject ? 'warning' : 'error',
+  };
 }

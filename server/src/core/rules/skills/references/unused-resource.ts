@@ -1,10 +1,11 @@
 import { resourcesOf } from '../../../library/discovery.js';
-import { isMarkdown, pagesOf } from '../../../library/references.js';
+import { isMarkdown, pagesOf, referencesWhere } from '../../../library/references.js';
 import { basename, child, dirname } from '../../../paths.js';
 import { count, quote } from '../../../wording.js';
 import { defineRule } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { FILE_START, MOST_RELATED } from '../reporting.js';
+import { inOtherCase, nearestFile } from './nearest-file.js';
 
 const FIELDS = '=== skills/pdf/references/fields.md\n# Field types\n';
 
@@ -40,7 +41,13 @@ export const unusedResource = defineRule({
       const other = library.files.read(page).text;
       unused = unused.filter((resource) => child(folder, resource) === page || !isNamed(other, resource));
     }
-    const [first, ...others] = unused;
+    // A slip in a file's name is one mistake, which missing-reference reports.
+    const slips =
+      unused.length > 0 ? referencesWhere(library, path, ({ exists }) => !exists).slice(0, MOST_UNNAMED) : [];
+    const meant = new Set(
+      slips.map(({ target }) => inOtherCase(library, target) ?? nearestFile(library, path, target)),
+    );
+    const [first, ...others] = unused.filter((resource) => !meant.has(child(folder, resource)));
     if (!first) return;
     report({
       file: child(folder, first),
@@ -63,8 +70,6 @@ function isNamed(text: string, resource: string): boolean {
     `\`${stem}\``,
   ];
   if (spellings.some((spelling) => text.includes(spelling))) return true;
-  // A wrong letter case is missing-reference's to report.
-  if (text.toLowerCase().includes(name.toLowerCase())) return true;
   for (let folder = dirname(resource); folder !== ''; folder = dirname(folder)) {
     const rests = text.split(`${basename(folder)}/`).slice(1);
     if (rests.some((rest) => /^([\w-]{0,40}[*<{[$]|[^\p{L}\p{N}_.-]|\.?$|\.\s)/u.test(rest))) return true;
