@@ -224,7 +224,7 @@ describe('the quick way', () => {
         );
         for (const passes of tests) expect(referencesWhere(library, page, passes)).toEqual(plain.filter(passes));
       }),
-      { seed: 1, numRuns: Number(process.env.RUNS ?? 1500) },
+      { seed: 1, numRuns: 1500 },
     );
   });
 });

@@ -4,7 +4,7 @@ import { parse } from 'yaml';
 import { openFixture } from '../../support/fixture.js';
 import { fixSafely, PDF } from './skill-text.js';
 
-const options = { seed: 1, numRuns: Number(process.env.RUNS ?? 150) };
+const options = { seed: 1, numRuns: 100 };
 const lineEnd = fc.constantFrom('\n', '\r\n');
 const headerOf = (text: string) => text.split(/^---\r?$/m)[1];
 

@@ -11,7 +11,7 @@ import { skillContext, targetHostsOf } from '../../library/targets.js';
 import { applyEdits, type TextEdit } from '../../text.js';
 import { quote } from '../../wording.js';
 import type { Report, RuleContext } from '../rule.js';
-import { misspeltRequiredKey, triggerEntry } from './header/keys.js';
+import { isTriggerKey, misspeltRequiredKey } from './header/keys.js';
 import { nameFault } from './header/names.js';
 import { groupBy, idsOf, reportEach, titlesOf } from './reporting.js';
 
@@ -58,7 +58,7 @@ function ruleOf({ cause, key }: LocatedReason, skill: Skill): string {
   if (cause === 'name-folder-mismatch' && nameFault(skill.name)) return 'invalid-name';
   if (cause === 'unknown-key' && key !== undefined) {
     if (misspeltRequiredKey(skill, key)) return 'missing-field';
-    if (triggerEntry(skill)?.key.text === key) return 'hidden-triggers';
+    if (isTriggerKey(key)) return 'hidden-triggers';
   }
   if (cause === 'too-long') return RULE_OF_LONG_KEY.get(key ?? '') ?? 'invalid-field';
   return RULE_OF_CAUSE[cause] ?? 'refused-by-host';

@@ -37,6 +37,7 @@ function underKey({ path }: RuleContext, skill: Skill, { key, value }: YamlEntry
   const extended = `${skill.description.replace(/(?<=[\p{L}\p{N}])$/u, '.')} Use for: ${unseen.join(', ')}`;
   const isCovered = (phrases.length > 0 && unseen.length === 0) || /\b(when|whenever|triggers?)\b/.test(description);
   return {
+    key: key.text,
     span: key.span,
     severity: isCovered ? 'info' : 'warning',
     message: `No known host matches requests against ${quote(key.text)}: the model chooses a skill by its description`,

@@ -46,6 +46,10 @@ const TRIGGER_KEY =
   /^((auto)?triggers?(on|when|phrases|words|keywords)?|(use|activate|invoke)?when|activat(eon|ion(keywords|phrases)))$/;
 
 /** An invented key that says when the skill should be used. */
+export function isTriggerKey(key: string): boolean {
+  return TRIGGER_KEY.test(fold(key));
+}
+
 export function triggerEntry({ header }: Skill): YamlEntry | undefined {
-  return entriesAt(header?.root).find(({ key }) => TRIGGER_KEY.test(fold(key.text)));
+  return entriesAt(header?.root).find(({ key }) => isTriggerKey(key.text));
 }

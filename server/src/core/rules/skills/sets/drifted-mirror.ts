@@ -1,5 +1,5 @@
 import { scalarAt } from '../../../documents/yaml-tree.js';
-import { agentsUsing } from '../../../library/agents.js';
+import { isInSource } from '../../../library/agents.js';
 import { collisionsOf, isCopy } from '../../../library/collisions.js';
 import { foundUnder } from '../../../library/discovery.js';
 import { defineQuery } from '../../../library/library.js';
@@ -30,7 +30,7 @@ export const driftedMirror = defineRule({
     const namesakes = inFoldersNamed(library, `${projectOf(library, folder)}\0${basename(folder)}`);
     if (namesakes.length < 2 || collisionsOf(library, path).length > 0) return;
     // Namesakes in sources override each other, or belong to separate scopes, on purpose.
-    if (agentsUsing(library, folder).length > 0) return;
+    if (isInSource(library, path)) return;
     const base = placeOf(folder)?.base;
     const isMirror = (other: string) =>
       (base !== undefined && placeOf(dirname(other))?.base === base) ||
@@ -41,7 +41,7 @@ export const driftedMirror = defineRule({
         !library.files.read(other).problem &&
         nameOf(library, other) === name &&
         isMirror(other) &&
-        agentsUsing(library, dirname(other)).length === 0 &&
+        !isInSource(library, other) &&
         !isCopy(library, other, path),
     );
     if (drifted === undefined) return;
