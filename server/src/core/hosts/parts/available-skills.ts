@@ -1,13 +1,18 @@
-// The indented, unescaped catalog that several assistants write alike.
+// The indented catalog that several assistants write alike. Names and descriptions are not escaped.
 import type { CatalogEntry, LoadedSkill } from '../host.js';
 import { entryFor } from './catalog.js';
 
 export function availableSkills(
   preamble: string,
   skills: readonly LoadedSkill[],
+  writeLocation = (path: string) => path,
 ): { catalog: string; entries: CatalogEntry[] } {
   const entries = skills.map((skill) => {
-    const fields = Object.entries({ name: skill.name, description: skill.description, location: skill.file.path });
+    const fields = Object.entries({
+      name: skill.name,
+      description: skill.description,
+      location: writeLocation(skill.file.path),
+    });
     return entryFor(
       skill,
       `  <skill>\n${fields.map(([tag, text]) => `    <${tag}>${text}</${tag}>\n`).join('')}  </skill>`,

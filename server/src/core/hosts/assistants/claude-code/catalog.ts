@@ -34,13 +34,13 @@ function widthOf(text: string): number {
   return text.replace(/\p{Mn}/gu, '').replace(WIDE, '..').length;
 }
 
-/** Every name stays. In list order, each description is kept whole if it still fits. */
+/** Every name stays, with its alias. In list order, each description is kept whole if it still fits. */
 export function entriesWithin(
   limit: number,
   skills: readonly LoadedSkill[],
   aliases: ReadonlyMap<LoadedSkill, string>,
 ): { entries: CatalogEntry[]; used: number } {
-  const bare = (skill: LoadedSkill) => `- ${skill.name}`;
+  const bare = (skill: LoadedSkill) => `- ${skill.name}${aliases.has(skill) ? ` (${aliases.get(skill)})` : ''}`;
   let used = BUNDLED_CHARACTERS;
   for (const skill of skills) used += skill.hiddenBecause ? 0 : widthOf(bare(skill)) + 1;
   const entries = skills.map((skill): CatalogEntry => {
@@ -50,7 +50,7 @@ export function entriesWithin(
     const escaped = escapeAngles(whole);
     const isCut = escaped.length > MOST_ENTRY_CHARACTERS;
     const shown = isCut ? `${escaped.slice(0, MOST_ENTRY_CHARACTERS - 1).toWellFormed()}…` : escaped;
-    const text = `${bare(skill)}${aliases.has(skill) ? ` (${aliases.get(skill)})` : ''}: ${shown}`;
+    const text = `${bare(skill)}: ${shown}`;
     const cost = widthOf(text) - widthOf(bare(skill));
     if (used + cost > limit) return { skill, text: bare(skill), description: 'dropped', shownDescription: '' };
     used += cost;
