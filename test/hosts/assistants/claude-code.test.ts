@@ -133,3 +133,18 @@ test('claude-code answers calls and substitutes arguments as the real program do
   const command = typed.texts.findIndex((text) => text.startsWith('<command-message>'));
   expect(view.invoke?.(view.entries[0].skill, 'a "b c"')).toBe(typed.texts.slice(command, command + 2).join('\n'));
 });
+
+test("claude-code names a plugin's skills as the real program does", async () => {
+  const plugin = join(tempFolder(), 'plugin');
+  write(join(plugin, '.claude-plugin/plugin.json'), '{ "name": "tools" }');
+  const folders = Object.entries({ a: 'other', 'claude-api': 'claude-api' }).map(([folderName, name]) => {
+    const folder = join(plugin, 'skills', folderName);
+    write(join(folder, 'SKILL.md'), `---\nname: ${name}\ndescription: Sorts.\n---\nIn \${CLAUDE_PLUGIN_ROOT}.\n`);
+    return folder;
+  });
+  const calls = ['tools:other', 'tools:claude-api'].map((skill) => ({ name: 'Skill', input: { skill } }));
+  const real = await run(tempFolder(), { calls, args: ['hi', '--plugin-dir', plugin] });
+  const view = viewOf('claude-code', folders, plugin, options);
+  expectSameView(view, { catalog: real.catalog, calls: real.calls });
+  expect(view.call(calls[0]).followUp).toBe(followUpFor(folders[0], real.texts));
+});

@@ -7,8 +7,12 @@ import { tempFolder } from '../../support/fixture.js';
 import { write } from './session.js';
 
 /** `catalogIn` runs the real program and returns a text that holds the description of each skill that it lists. */
-export function comparePlacement(id: string, catalogIn: (project: string, home: string) => Promise<string>): void {
-  test(`${id} finds skills where the real program does, and keeps the same namesake`, async () => {
+export function comparePlacement(
+  id: string,
+  catalogIn: (project: string, home: string) => Promise<string>,
+  { comparesNamesakes = true } = {},
+): void {
+  test(`${id} finds the same skills as the real program`, async () => {
     const { discovery, collision } = requireHost(id);
     const [project, home] = [tempFolder(), tempFolder()];
     const expected: Record<string, boolean> = {};
@@ -18,7 +22,7 @@ export function comparePlacement(id: string, catalogIn: (project: string, home: 
       return name;
     };
 
-    const root = join(project, discovery.folders[0]);
+    const root = join(project, discovery.impliedBy[0]);
     const nested = (depth: number) => join(root, ...Array(depth - 1).fill('group'), 'NAME/SKILL.md');
     for (const depth of [1, 2, 6, 7]) place(`depth ${depth}`, nested(depth), depth <= discovery.depth);
     const outer = place('outer', join(root, 'NAME/SKILL.md'), true);
@@ -42,7 +46,7 @@ export function comparePlacement(id: string, catalogIn: (project: string, home: 
       }
       return discovery[key].map((known) => ({ label: `${scope} ${known}`, path: join(base, known) }));
     });
-    roots.slice(1).forEach((later, index) => {
+    (comparesNamesakes ? roots.slice(1) : []).forEach((later, index) => {
       const [earlier, name] = [roots[index], `namesake-${index}`];
       place(`${name} in ${earlier.label}`, join(earlier.path, 'NAME/SKILL.md'), collision !== 'last', name);
       place(`${name} in ${later.label}`, join(later.path, 'NAME/SKILL.md'), collision !== 'first', name);

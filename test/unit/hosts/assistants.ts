@@ -1,6 +1,7 @@
 import { parseHeader } from '../../../server/src/core/documents/header.js';
 import { optionsFor, requireHost } from '../../../server/src/core/hosts/index.js';
 import { judge } from '../../../server/src/core/hosts/verdict.js';
+import { resolve } from '../../../server/src/core/paths.js';
 import { MemoryDisk } from '../../support/memory-disk.js';
 
 export const ROOT = '/project/skills';
@@ -18,7 +19,7 @@ export function load(
   const host = requireHost(id);
   const disk = new MemoryDisk();
   for (const [path, content] of Object.entries(files))
-    disk.write(`${root}/${path}${path.includes('/') ? '' : '/SKILL.md'}`, content);
+    disk.write(resolve(root, path.includes('/') ? path : `${path}/SKILL.md`), content);
   const context = {
     files: disk,
     options: optionsFor(host, options),

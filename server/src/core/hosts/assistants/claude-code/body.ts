@@ -1,6 +1,7 @@
 // The text that the model gets once a skill is active.
 import type { LoadedSkill, Placeholder, PresentContext } from '../../host.js';
 import { substituteArguments, wordFor } from '../../parts/arguments.js';
+import { pluginFolderOf } from './plugin.js';
 
 export const placeholders: readonly Placeholder[] = [
   { text: '$ARGUMENTS', meaning: 'All arguments, as typed.' },
@@ -8,6 +9,7 @@ export const placeholders: readonly Placeholder[] = [
   { text: '$0', meaning: 'Short for $ARGUMENTS[0].' },
   { text: '${CLAUDE_SKILL_DIR}', meaning: "The skill's folder.", isSkillFolder: true },
   { text: '${CLAUDE_PROJECT_DIR}', meaning: 'The folder in which Claude Code was started.' },
+  { text: '${CLAUDE_PLUGIN_ROOT}', meaning: "The plugin's folder. Left as written outside a plugin." },
   { text: '${CLAUDE_SESSION_ID}', meaning: 'The id of the running session.' },
   { text: '${CLAUDE_EFFORT}', meaning: 'The effort level of the running session.' },
   { text: '!`command`', meaning: 'Runs the command, and puts its output here.' },
@@ -35,7 +37,8 @@ export function activatedText(skill: LoadedSkill, argumentText: string, context:
     replacementOf: (name, words) => (names.includes(name) ? (words[names.indexOf(name)] ?? '') : wordFor(name, words)),
   })
     .replaceAll('${CLAUDE_SKILL_DIR}', () => skill.file.folder)
-    .replaceAll('${CLAUDE_PROJECT_DIR}', () => context.workingFolder);
+    .replaceAll('${CLAUDE_PROJECT_DIR}', () => context.workingFolder)
+    .replaceAll('${CLAUDE_PLUGIN_ROOT}', (written) => pluginFolderOf(skill, context.files) ?? written);
   const text = `Base directory for this skill: ${skill.file.folder}\n\n${body}`;
   if (!context.options.disable_shell_execution) return text;
   return text.replace(COMMAND, (code, command) => (command ? DISABLED : code));

@@ -1,5 +1,7 @@
+import type { Files } from '../../../files.js';
 import type { CatalogEntry, LoadedSkill } from '../../host.js';
 import { entryFor, xmlEscaper } from '../../parts/catalog.js';
+import { namePrefixes } from './plugin.js';
 import { textOf } from './read.js';
 
 const MOST_ENTRY_CHARACTERS = 1536;
@@ -16,17 +18,22 @@ export function budgetFor(contextWindow: number): number {
   return Math.floor((contextWindow * (contextWindow > 200_000 ? 3 : 4)) / 100);
 }
 
+export interface Listed {
+  readonly skill: LoadedSkill;
+  readonly name: string;
+  readonly alias: string | undefined;
+}
+
 /** A `name` that differs from the folder's is a second way to call the skill, if it is plain and still free. */
-export function aliasesOf(skills: readonly LoadedSkill[]): Map<LoadedSkill, string> {
-  const taken = new Set(skills.map(({ name }) => name));
-  const aliases = new Map<LoadedSkill, string>();
-  for (const skill of skills) {
-    const alias = textOf(skill.fields.name);
-    if (!/^[\p{L}\p{M}\p{N}_.:-]{1,256}$/u.test(alias) || taken.has(alias)) continue;
-    taken.add(alias);
-    aliases.set(skill, alias);
-  }
-  return aliases;
+export function namesOf(skills: readonly LoadedSkill[], files: Files): Listed[] {
+  const prefixOf = namePrefixes(files);
+  const taken = new Set(skills.map((skill) => prefixOf(skill) + skill.name));
+  return skills.map((skill) => {
+    const [prefix, written] = [prefixOf(skill), textOf(skill.fields.name)];
+    const isAlias = /^[\p{L}\p{M}\p{N}_.:-]{1,256}$/u.test(written) && !taken.has(prefix + written);
+    if (isAlias) taken.add(prefix + written);
+    return { skill, name: prefix + skill.name, alias: isAlias ? prefix + written : undefined };
+  });
 }
 
 /** The budget counts columns of a terminal: two for East Asian characters and emoji, none for combining marks. */
@@ -35,24 +42,20 @@ function widthOf(text: string): number {
 }
 
 /** Every name stays, with its alias. In list order, each description is kept whole if it still fits. */
-export function entriesWithin(
-  limit: number,
-  skills: readonly LoadedSkill[],
-  aliases: ReadonlyMap<LoadedSkill, string>,
-): { entries: CatalogEntry[]; used: number } {
-  const bare = (skill: LoadedSkill) => `- ${skill.name}${aliases.has(skill) ? ` (${aliases.get(skill)})` : ''}`;
+export function entriesWithin(limit: number, listed: readonly Listed[]): { entries: CatalogEntry[]; used: number } {
+  const lines = listed.map(({ skill, name, alias }) => ({ skill, bare: alias ? `- ${name} (${alias})` : `- ${name}` }));
   let used = BUNDLED_CHARACTERS;
-  for (const skill of skills) used += skill.hiddenBecause ? 0 : widthOf(bare(skill)) + 1;
-  const entries = skills.map((skill): CatalogEntry => {
+  for (const { skill, bare } of lines) used += skill.hiddenBecause ? 0 : widthOf(bare) + 1;
+  const entries = lines.map(({ skill, bare }): CatalogEntry => {
     if (skill.hiddenBecause) return entryFor(skill, '');
     const whenToUse = textOf(skill.fields.when_to_use);
     const whole = (whenToUse ? `${skill.description} - ${whenToUse}` : skill.description).replace(INVISIBLE, ' ');
     const escaped = escapeAngles(whole);
     const isCut = escaped.length > MOST_ENTRY_CHARACTERS;
     const shown = isCut ? `${escaped.slice(0, MOST_ENTRY_CHARACTERS - 1).toWellFormed()}…` : escaped;
-    const text = `${bare(skill)}: ${shown}`;
-    const cost = widthOf(text) - widthOf(bare(skill));
-    if (used + cost > limit) return { skill, text: bare(skill), description: 'dropped', shownDescription: '' };
+    const text = `${bare}: ${shown}`;
+    const cost = widthOf(text) - widthOf(bare);
+    if (used + cost > limit) return { skill, text: bare, description: 'dropped', shownDescription: '' };
     used += cost;
     const shownDescription = isCut ? shown.replaceAll('&lt;', '<').replaceAll('&gt;', '>') : whole;
     return { skill, text, description: isCut ? 'cut' : 'whole', shownDescription };

@@ -5,7 +5,8 @@ import { answerShell } from '../../parts/shell.js';
 import { failure, positiveInteger, SkillFiles } from '../../parts/skill-files.js';
 import { sortedWithinRoots } from '../../parts/skill-roots.js';
 import { activatedText, hasCommands, placeholders } from './body.js';
-import { aliasesOf, BUNDLED_CHARACTERS, budgetFor, entriesWithin } from './catalog.js';
+import { BUNDLED_CHARACTERS, budgetFor, entriesWithin, namesOf } from './catalog.js';
+import { namePrefixes, PLUGIN_MARKER } from './plugin.js';
 import { isOn, read } from './read.js';
 import { bashTool, readTool, skillTool } from './tools.js';
 
@@ -37,7 +38,7 @@ export const claudeCode: Host = {
     userFolders: ['.claude/skills'],
     loadsUserFirst: true,
     impliedBy: ['.claude/skills'],
-    pluginMarker: '.claude-plugin',
+    pluginMarker: PLUGIN_MARKER,
     fileNames: ['SKILL.md'],
     depth: 1,
     findsNestedSkills: false,
@@ -56,12 +57,13 @@ const USER_ONLY =
 
 function present(loaded: readonly LoadedSkill[], context: PresentContext): HostView {
   const skills = sortedWithinRoots(loaded, (a, b) => a.name.localeCompare(b.name, 'en'));
-  const aliases = aliasesOf(skills);
+  const listed = namesOf(skills, context.files);
+  const nameOf = (skill: LoadedSkill) => namePrefixes(context.files)(skill) + skill.name;
   const limit = budgetFor(Number(context.options.context_window));
-  const { entries, used } = entriesWithin(limit, skills, aliases);
+  const { entries, used } = entriesWithin(limit, listed);
   const lines = entries.flatMap(({ text }) => text || []);
   const files = new SkillFiles(skills, context);
-  const byName = new Map(skills.flatMap((skill) => [skill.name, aliases.get(skill)].map((name) => [name, skill])));
+  const byName = new Map(listed.flatMap(({ skill, name, alias }) => [name, alias].map((key) => [key, skill])));
   const tools = [skillTool, readTool, bashTool];
 
   function activate({ skill: wanted, args }: ToolCall['input']): ToolOutcome {
@@ -82,7 +84,7 @@ function present(loaded: readonly LoadedSkill[], context: PresentContext): HostV
     budget: { limit, used, unit: 'characters' },
     tools,
     notes: notesOn(skills, context),
-    activationCall: ({ name }) => ({ name: skillTool.name, input: { skill: name } }),
+    activationCall: (skill) => ({ name: skillTool.name, input: { skill: nameOf(skill) } }),
     call({ name, input }) {
       if (name === skillTool.name) return activate(input);
       if (name === readTool.name) return files.read(input.file_path, (text) => numbered(text, input));
@@ -95,7 +97,7 @@ function present(loaded: readonly LoadedSkill[], context: PresentContext): HostV
     },
     invoke(skill, argumentText) {
       const args = argumentText.trim();
-      const command = `<command-message>${skill.name}</command-message>\n<command-name>/${skill.name}</command-name>\n`;
+      const command = `<command-message>${nameOf(skill)}</command-message>\n<command-name>/${nameOf(skill)}</command-name>\n`;
       return `${command}${args && `<command-args>${args}</command-args>\n`}${activatedText(skill, args, context)}`;
     },
   };
