@@ -4,5 +4,6 @@ import { claudeUpload } from './claude-upload.js';
 import { codex } from './codex/index.js';
 import { copilot } from './copilot/index.js';
 import { geminiCli } from './gemini-cli/index.js';
+import { opencode } from './opencode.js';
 
-export const assistants: readonly Host[] = [claudeCode, claudeUpload, codex, geminiCli, copilot];
+export const assistants: readonly Host[] = [claudeCode, claudeUpload, codex, geminiCli, copilot, opencode];
