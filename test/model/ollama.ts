@@ -1,7 +1,7 @@
 // A real open model on loopback. conda-forge's Ollama picks the CPU's vector instructions; its llama.cpp uses none.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { openSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -11,7 +11,7 @@ const REPOSITORY = 'HuggingFaceTB/SmolLM2-1.7B-Instruct';
 const FILES = ['model.safetensors', 'config.json', 'tokenizer.json', 'tokenizer_config.json'];
 const QUANTISATION = 'q8_0';
 
-export const MODEL = 'ollama:smollm2-1.7b';
+export const WEIGHTS = `weights:${QUANTISATION}`;
 
 async function freePort(): Promise<number> {
   const probe = createServer().listen(0, '127.0.0.1');
@@ -21,11 +21,8 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-/**
- * Installs what is missing and returns the address of a server that ends with this process.
- * SKILLGLASS_MODEL_THREADS=1 helps on a busy machine, where threads wait for each other.
- */
-export async function serveModel() {
+/** Installs what is missing and returns the address of a server that ends with this process. */
+export async function startOllama() {
   const ollama = join(fromCondaForge('ollama', ['ollama=0.24.0=cpu*']), 'bin', 'ollama');
   const home = installOnce('smollm2', [REPOSITORY, FILES], (folder: string) => {
     const hf = join(fromPyPi('huggingface-hub', ['huggingface_hub==2.8.0']), 'bin', 'hf');
@@ -48,15 +45,11 @@ export async function serveModel() {
     await sleep(200);
   }
 
-  const create = (name: string, modelfile: string, ...flags: string[]) => {
-    writeFileSync(join(home, 'Modelfile'), modelfile);
-    run(ollama, ['create', name, ...flags], { cwd: home, env, stdio: ['ignore', log, log] });
-  };
-  if (!existsSync(join(home, '.ollama/models/manifests/registry.ollama.ai/library/weights', QUANTISATION))) {
-    create(`weights:${QUANTISATION}`, 'FROM ./weights', '--quantize', QUANTISATION);
+  const url = `http://${address}`;
+  const shown = await fetch(`${url}/api/show`, { method: 'POST', body: JSON.stringify({ model: WEIGHTS }) });
+  if (!shown.ok) {
+    writeFileSync(join(home, 'Modelfile'), 'FROM ./weights');
+    run(ollama, ['create', WEIGHTS, '--quantize', QUANTISATION], { cwd: home, env, stdio: ['ignore', log, log] });
   }
-  const threads = `PARAMETER num_thread ${process.env.SKILLGLASS_MODEL_THREADS ?? 0}`;
-  const template = readFileSync(new URL('Modelfile', import.meta.url), 'utf8');
-  create(MODEL.replace('ollama:', ''), `FROM weights:${QUANTISATION}\n${template}${threads}\n`);
-  return `http://${address}/v1`;
+  return url;
 }

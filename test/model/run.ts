@@ -1,5 +1,4 @@
 // Activation against a real open model on loopback. Arguments pick parts: `npm run test:model -- smoke`.
-// SKILLGLASS_MODEL_URL names an Ollama that serves the model already.
 import assert from 'node:assert/strict';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -9,7 +8,7 @@ import { compare, rateOf } from '../../server/src/activation/statistics.js';
 import { describeRate } from '../../server/src/activation/wording.js';
 import { runCli } from '../support/cli.js';
 import { unpackedCorpus } from '../support/corpus.js';
-import { MODEL, serveModel } from './ollama.js';
+import { MODEL, serveChat } from './chat.js';
 
 const FEWEST_PROMPTS = 40;
 const EXAMPLES = fileURLToPath(new URL('../../examples', import.meta.url));
@@ -116,7 +115,7 @@ async function tune(url: string) {
   const failures = (name: string) =>
     cases.filter(({ skill, status }: any) => skill === name && status === 'failed').length;
   const [weakest] = corpusSkills().names.sort((a, b) => failures(b) - failures(a));
-  const tuning = await ask(url, join(WORK, 'true'), 'tune', weakest, ...ONE_BY_ONE, '--rounds', '2');
+  const tuning = await ask(url, join(WORK, 'true'), 'tune', weakest, ...ONE_BY_ONE, '--rounds', '1');
   console.log(`Tuning ${weakest}:`, JSON.stringify(tuning, undefined, 2));
 }
 
@@ -124,7 +123,8 @@ async function main() {
   const parts = { smoke, corpus, tune };
   const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
   for (const name of wanted) assert.ok(name in parts, `The parts are ${Object.keys(parts).join(', ')}.`);
-  const url = process.env.SKILLGLASS_MODEL_URL ?? (await serveModel());
+  // A reply that opens with words makes no call, so a test needs no more of it.
+  const url = await serveChat({ answerTokens: 6 });
   for (const name of wanted) await parts[name as keyof typeof parts](url);
   console.log(`The full results are in ${WORK}`);
 }

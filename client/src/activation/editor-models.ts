@@ -55,6 +55,8 @@ async function ask(
   let text = '';
   const calls: ModelCall[] = [];
   for await (const part of response.stream) {
+    // VS Code does not pass a cancellation on to a provider that has begun to reply.
+    if (token.isCancellationRequested) break;
     if (part instanceof vscode.LanguageModelTextPart) {
       text += part.value;
       onText(part.value);

@@ -127,11 +127,14 @@ export class Conversation {
     return reply;
   }
 
-  /** Ollama cuts a prompt to its context without a word; only its count gives that away. No tokenizer is this terse. */
+  /** Ollama cuts a prompt to its context without a word, and only its count gives that away. */
   private refuseTruncation({ usage }: Reply): void {
     const sent = this.stage.promptTokens;
-    if (!usage || usage.input < 1000 || usage.input > sent * 0.7) return;
-    const counts = `the server read ${formatNumber(usage.input)} of about ${formatNumber(sent)} tokens`;
+    if (!usage || usage.input < 1000) return;
+    // Tokenizers differ by less than this. A smaller loss shows when the count is exactly a usual size of context.
+    const isAtLimit = [usage.input, usage.input + 1].some((size) => Number.isInteger(Math.log2(size)));
+    if (usage.input > sent * (isAtLimit ? 1.25 : 0.7)) return;
+    const counts = `the server read ${formatNumber(usage.input)} tokens, and the catalog alone has about ${formatNumber(sent)}`;
     throw new ModelError(`The catalog is too large for the model's context: ${counts}.`, 'request');
   }
 

@@ -91,12 +91,12 @@ test('runs in error leave a verdict standing only if they could not have changed
   expect(statuses(results)).toEqual(['passed', 'error']);
 });
 
-test('a server that silently cuts the catalog is found out by its count', async () => {
+test.each([3000, 8192])('a server that silently cuts the catalog to %i tokens is found out', async (inputTokens) => {
   const fixture =
     Array.from({ length: 40 }, (_, index) => skill(`skills/s${index}`, 'Body', 'word '.repeat(150))).join('') +
     cases('s0', ['letter', false]);
-  const { results } = await runCases(fixture, () => ({ ...activate('s0'), inputTokens: 4096 }));
-  expect(results[0].reason).toMatch(/^The catalog is too large for the model's context: the server read 4,096/);
+  const { results } = await runCases(fixture, () => ({ ...activate('s0'), inputTokens }));
+  expect(results[0].reason).toMatch(/^The catalog is too large for the model's context: the server read \d/);
 });
 
 test('no more requests are in flight than allowed', async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { CancellationTokenSource } from 'vscode-languageserver-protocol';
 import { writeFixture } from '../../support/fixture.js';
 import { startServer } from '../../support/lsp.js';
 import { activate } from '../../support/scripted-model.js';
@@ -29,4 +30,25 @@ test('the server sends nothing without trust, or when a large run is declined', 
   expect(await server.request('skillglass/runCases', { ...job, isTrusted: true })).toBeNull();
   expect(estimates).toMatchObject([{ calls: 301 }]);
   expect(model.asked).toEqual([]);
+});
+
+test("cancelling a run cancels the request for the editor's model", async () => {
+  const folder = writeFixture(SKILLS);
+  const { connection } = await startServer(folder);
+  const run = new CancellationTokenSource();
+  const heard = new Promise((resolve) => {
+    connection.onRequest('skillglass/editorChat', (_: unknown, token: any) => {
+      token.onCancellationRequested(resolve);
+      run.cancel();
+      return new Promise(() => {});
+    });
+  });
+  const job = { job: '1', isTrusted: true, settings: { timeoutSeconds: 600 }, selection: { folder, selectors: [] } };
+  const result = await connection.sendRequest(
+    'skillglass/try',
+    { ...job, model: { id: 'vscode:a/b' }, request: 'a' },
+    run.token,
+  );
+  expect(result).toMatchObject({ error: 'Cancelled.', takesFollowUps: false });
+  await heard;
 });

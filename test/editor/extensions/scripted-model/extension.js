@@ -2,7 +2,6 @@
 const vscode = require('vscode');
 
 const MARKUP = '<img src=x onerror="document.title=1"> <b>bold</b> [link](command:workbench.action.quit)';
-const seen = { cancellations: 0 };
 
 const models = [
   { id: 'roomy', name: 'Scripted model', maxInputTokens: 100_000 },
@@ -18,7 +17,7 @@ const models = [
 const textOf = ({ content }) =>
   content.map((part) => (part instanceof vscode.LanguageModelTextPart ? part.value : '')).join('');
 
-async function respond(_model, messages, { tools }, progress, token) {
+async function respond(_model, messages, { tools }, progress) {
   const say = (text) => progress.report(new vscode.LanguageModelTextPart(text));
   const request = textOf(messages.at(-1));
   if (!tools?.length) return say(request.includes('JSON array') ? '["a generated request"]' : 'Sorts out the taxes.');
@@ -27,9 +26,7 @@ async function respond(_model, messages, { tools }, progress, token) {
   if (word === 'quota') throw vscode.LanguageModelError.Blocked('The quota is used up.');
   if (word === 'forever') {
     say('Thinking');
-    await new Promise((resolve) => token.onCancellationRequested(resolve));
-    seen.cancellations++;
-    return;
+    return new Promise(() => {});
   }
   const entries = [...textOf(messages[0]).matchAll(/<name>\s*(.*)\s*<\/name>\s*<description>\s*(.*)/g)];
   const name = entries.find(([entry]) => entry.includes(word))?.[1];
@@ -43,5 +40,4 @@ exports.activate = () => {
     provideLanguageModelChatResponse: respond,
     provideTokenCount: async (_model, text) => Math.ceil(String(text).length / 4),
   });
-  return seen;
 };
