@@ -41,9 +41,11 @@ export async function sync(context: Context, listed: readonly ListedSource[]): P
 }
 
 async function approves(name: string, address: string): Promise<boolean> {
-  const detail = `skillglass.yaml says that source "${name}" is at\n\n${address}\n\nYou are asked once for each address.`;
-  return (
-    (await vscode.window.showWarningMessage('Contact this address?', { modal: true, detail }, 'Approve and Sync')) !==
-    undefined
-  );
+  const yes = { label: 'Approve and Sync', detail: withoutIcons(address) };
+  const options = {
+    title: `Source "${name}"`,
+    placeHolder: 'Contact the address that skillglass.yaml names? You are asked once.',
+    ignoreFocusOut: true,
+  };
+  return (await vscode.window.showQuickPick([yes, { label: 'Cancel' }], options)) === yes;
 }

@@ -3,9 +3,10 @@ import { entryAt, walkFiles } from '../core/files.js';
 import { shareableFiles } from '../core/library/shareable.js';
 import { ancestors, child, dirname, relative } from '../core/paths.js';
 import { quote } from '../core/wording.js';
+import { type Swap, swapIn } from '../workspace/swap.js';
 import { readSkillFiles } from './skill-files.js';
 import type { Access, Store, Write } from './store.js';
-import { type Swap, swapFolders } from './swap.js';
+import { writeTree } from './tree.js';
 
 export function openFolder(root: string, within: string, { files, skills }: Access): Store {
   const linkAbove = (path: string, top: string) =>
@@ -19,21 +20,22 @@ export function openFolder(root: string, within: string, { files, skills }: Acce
 
   function toSwap({ name, files: written }: Write): Swap {
     const skill = skills.get(name);
+    const write = written && ((fresh: string) => writeTree(fresh, written));
     const folder = skill === undefined ? child(root, name) : dirname(skill);
     if (skill === undefined) {
       if (lstatSync(folder, { throwIfNoEntry: false }))
         throw new Error(`its entry ${quote(name)} is not the skill of that name`);
-      return { folder, files: written };
+      return { path: folder, write };
     }
     refuseLink(linkAbove(dirname(folder), root));
     // Only the link is replaced or removed, not what it leads to.
-    if (entryAt(files, folder)?.isLink) return { folder, files: written };
+    if (entryAt(files, folder)?.isLink) return { path: folder, write };
     const shown = new Set(shareableFiles(files, skill));
     const unseen = walkFiles(files, folder, () => true).filter((path) => !shown.has(path));
-    if (written) return { folder, files: written, kept: unseen.filter((path) => !written.has(path)) };
+    if (written) return { path: folder, write, kept: unseen.filter((path) => !written.has(path)) };
     const precious = unseen.find((path) => /(^|\/)\.git(\/|$)|(^|\/)\.env|\.env$/.test(path));
     if (precious) throw new Error(`${quote(name)} also holds ${quote(precious)}, which no copy of the skill has`);
-    return { folder, files: undefined };
+    return { path: folder, write };
   }
 
   return {
@@ -43,7 +45,7 @@ export function openFolder(root: string, within: string, { files, skills }: Acce
         return skill === undefined ? undefined : readSkillFiles(files, skill);
       },
       asStored: (_, written) => written,
-      commit: async (writes) => swapFolders(root, writes.map(toSwap)),
+      commit: async (writes) => swapIn(root, writes.map(toSwap)),
     },
   };
 }

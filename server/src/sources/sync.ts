@@ -6,10 +6,10 @@ import type { Library } from '../core/library/library.js';
 import type { Source } from '../core/library/sources.js';
 import { basename, dirname } from '../core/paths.js';
 import { STAMP_NAME, STAMP_VERSION, type Stamp } from '../core/sources/cache.js';
+import { swapIn } from '../workspace/swap.js';
 import { type Caller, withStore } from './open.js';
 import type { Snapshot } from './store.js';
-import { swapFolders } from './swap.js';
-import { isLitter, isSkillPath } from './tree.js';
+import { isLitter, isSkillPath, writeTree } from './tree.js';
 
 export interface Synced {
   readonly name: string;
@@ -59,5 +59,5 @@ export function fillCache(folder: string, { files, origin, repositories }: Snaps
   });
   // Private repositories and databases end up here.
   mkdirSync(dirname(folder), { recursive: true, mode: 0o700 });
-  swapFolders(dirname(folder), [{ folder, files: tree }]);
+  swapIn(dirname(folder), [{ path: folder, write: (fresh) => writeTree(fresh, tree) }]);
 }

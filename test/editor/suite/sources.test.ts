@@ -40,12 +40,13 @@ suite('Sources', () => {
   });
 
   test('an address from the file is contacted only after approval', async () => {
-    const { page } = await workbench();
-    for (const button of ['Cancel', 'Approve and Sync']) {
+    const bench = await workbench();
+    const { page } = bench;
+    for (const answer of ['Cancel', 'Approve and Sync']) {
       assert.deepEqual(requests, []);
       const syncing = run('syncSource', source('repository'));
-      const dialog = page.locator('.monaco-dialog-box', { hasText: origin });
-      await dialog.getByRole('button', { name: button }).click();
+      await page.locator('.quick-input-list', { hasText: origin }).waitFor();
+      await bench.pick(answer);
       await syncing;
     }
     assert.match(requests[0], /info\/refs/);

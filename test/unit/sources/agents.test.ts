@@ -93,6 +93,11 @@ describe('selectors', () => {
     ]);
   });
 
+  test('a name that an installed copy shares means the original', () => {
+    const { library } = openFixture(skill('.agents/skills/pdf') + skill('skills/pdf'));
+    expect(folders(select(library, { folder: TOP, selectors: ['pdf'] }).skills)).toEqual(['skills/pdf']);
+  });
+
   test('the top of the disk is not walked', () => {
     const project = openFixture(config('sources: { all: { folder: / } }') + skill('/pdf') + skill('/usr/share/forms'));
     expect(workspaceListing(project.library, '').sources[0].skills.map(({ name }) => name)).toEqual(['pdf']);

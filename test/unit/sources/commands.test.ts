@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { formatAge } from '../../../server/src/core/sources/age.js';
-import { swapFolders } from '../../../server/src/sources/swap.js';
+import { writeTree } from '../../../server/src/sources/tree.js';
+import { swapIn } from '../../../server/src/workspace/swap.js';
 import { runCli } from '../../support/cli.js';
 import { skill, tempFolder, writeFixture } from '../../support/fixture.js';
 import { startServer } from '../../support/lsp.js';
@@ -127,12 +128,12 @@ describe('publishing to a folder', () => {
 
   test('a failure halfway puts every folder back', () => {
     const top = writeFixture(`${skill('a', 'Old.')}=== a/.env\nKEY=1\n`);
-    const files = new Map([['SKILL.md', { bytes: Buffer.from('New.') }]]);
+    const write = (fresh: string) => writeTree(fresh, new Map([['SKILL.md', { bytes: Buffer.from('New.') }]]));
     const swaps = [
-      { folder: join(top, 'a'), files, kept: ['.env'] },
-      { folder: join(top, 'gone/b'), files },
+      { path: join(top, 'a'), write, kept: ['.env'] },
+      { path: join(top, 'gone/b'), write },
     ];
-    expect(() => swapFolders(top, swaps)).toThrow('ENOENT');
+    expect(() => swapIn(top, swaps)).toThrow('ENOENT');
     expect(readdirSync(top, { recursive: true }).sort()).toEqual(['a', 'a/.env', 'a/SKILL.md']);
     expect(read(top, 'a/SKILL.md')).toContain('Old.');
   });

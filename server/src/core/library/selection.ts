@@ -9,9 +9,10 @@ import { joinWords, quote } from '../wording.js';
 import { optionsWithoutAgent, requireAgent, selectFromAgent, selectFromTeam } from './agent-selection.js';
 import { governingProject } from './agents.js';
 import { allBundles, bundleAt, bundleRootOf, bundlesByNameIn, bundlesOfSource, expandBundles } from './bundles.js';
-import { shadowOf } from './collisions.js';
+import { isCopy, shadowOf } from './collisions.js';
 import { skillAround, skillFileNameIn } from './discovery.js';
 import type { Library } from './library.js';
+import { placeOf } from './places.js';
 import { projectOf } from './project.js';
 import { allSkills, isSkillFile, nameOf, originalOf, rootOf, skillsIn, skillsUnder } from './skills.js';
 import { requireSource, requireSynced, type Source, skillsOfSource, sourcesOf } from './sources.js';
@@ -125,7 +126,11 @@ function match(library: Library, folder: string, selector: string): Match {
   if (byPath) return byPath;
   if (named.length === 0 && selector !== '') return matchInSources(library, folder, sources, selector);
   const distinct = named.filter((path) => !originalOf(library, path) && !shadowOf(library, path));
-  return { label: selector, skills: [only(distinct.length > 0 ? distinct : named, 'skill', selector, folder)] };
+  const candidates = distinct.length > 0 ? distinct : named;
+  // Identical copies are one skill, and the one that was not installed from elsewhere is the one to work on.
+  const main = candidates.find((path) => !placeOf(dirname(path))) ?? candidates[0];
+  const others = candidates.filter((path) => path === main || !isCopy(library, path, main ?? path));
+  return { label: selector, skills: [only(others, 'skill', selector, folder)] };
 }
 
 /** The empty selector is all of them. */
