@@ -107,7 +107,8 @@ export function describeAgentScope(servers: Servers) {
       expectTheyRead(inJar, 'packed');
       await expectWeRead(project, 'jar', 'packed', inJar);
       expectTheyRead(inGit, 'pushed');
-      await expectWeRead(project, 'team', 'pushed', inGit);
+      // The Git repository of 1.0.9 has a colon in its ids, where version 2 has a dash.
+      await expectWeRead(project, 'team', 'pushed', { pushed: { id: inGit.pushed.id.replace('git:', 'git-') } });
       expect(inNacos.pdf).toMatchObject({
         metadata: { description: sample('pdf', 'nacos').description },
         resources: { 'references/a.md': 'A.' },

@@ -7,6 +7,12 @@ import { zipSync } from 'fflate';
 import * as vscode from 'vscode';
 import { closeEditors, eventually, rulesIn, skillText, useFolder, workbench } from './support.js';
 
+/** Without typing, which a pick that follows at once would receive. */
+async function choose(label: string): Promise<void> {
+  const { page } = await workbench();
+  await page.locator('.quick-input-list .monaco-list-row:visible', { hasText: label }).first().click();
+}
+
 suite('Sources', () => {
   const remote = skillText('remote-pdf', undefined, 'Their steps.');
   const folder = useFolder('sources', { 'skills/local-forms/SKILL.md': skillText('local-forms') });
@@ -40,13 +46,12 @@ suite('Sources', () => {
   });
 
   test('an address from the file is contacted only after approval', async () => {
-    const bench = await workbench();
-    const { page } = bench;
+    const { page } = await workbench();
     for (const answer of ['Cancel', 'Approve and Sync']) {
       assert.deepEqual(requests, []);
       const syncing = run('syncSource', source('repository'));
       await page.locator('.quick-input-list', { hasText: origin }).waitFor();
-      await bench.pick(answer);
+      await choose(answer);
       await syncing;
     }
     assert.match(requests[0], /info\/refs/);
@@ -94,16 +99,16 @@ suite('Sources', () => {
     for (const answer of ['Cancel', 'Overwrite 1 skill']) {
       assert.match(text('outbox/local-forms/SKILL.md'), /Old steps/);
       const publishing = run('publish', skill);
-      await bench.pick('outbox');
+      await choose('outbox');
       await bench.page.getByPlaceholder('Make these changes to outbox?').waitFor();
       assert.match(vscode.window.activeTextEditor?.document.getText() ?? '', /^-Old steps\.$/m);
-      await bench.pick(answer);
+      await choose(answer);
       await publishing;
     }
     assert.equal(text('outbox/local-forms/SKILL.md'), skillText('local-forms'));
 
     const removing = run('unpublish', { ...skill, path: folder.uri('outbox/local-forms/SKILL.md').path });
-    await bench.pick('Remove 1 skill');
+    await choose('Remove 1 skill');
     await removing;
     assert.equal(existsSync(folder.uri('outbox/local-forms').fsPath), false);
   });
