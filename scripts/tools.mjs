@@ -81,3 +81,12 @@ export function fromMaven(name, coordinates) {
   });
   return join(folder, 'lib', '*');
 }
+
+/** Only as root on Debian, which is how containers and CI run. Elsewhere it does nothing, and the caller says what is missing. */
+export function fromDebian(packages) {
+  if (process.getuid?.() !== 0 || !which.sync('apt-get', { nothrow: true })) return;
+  run('apt-get', ['update', '--quiet']);
+  run('apt-get', ['install', '--yes', '--quiet', '--no-install-recommends', ...packages], {
+    env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
+  });
+}
