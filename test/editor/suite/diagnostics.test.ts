@@ -46,15 +46,19 @@ suite('Diagnostics', () => {
   });
 
   test("a command turns VS Code's own checks off, and ours stay", async () => {
-    const sources = () => vscode.languages.getDiagnostics(file).map(({ source }) => source);
+    // Read from the screen, because the API goes on giving VS Code's own problems after they have gone.
+    const rows = (await workbench()).page.locator('.markers-panel .monaco-list-row', { hasText: 'pdf-tools' });
+    const builtIn = rows.filter({ hasNotText: 'skillglass' });
     await folder.open('skills/pdf/SKILL.md');
-    await eventually(() => assert.ok(sources().includes(undefined), 'VS Code reported nothing of its own'));
+    await vscode.commands.executeCommand('workbench.actions.view.problems');
+    await builtIn.waitFor();
     await vscode.commands.executeCommand('skillglass.disableBuiltInChecks');
     try {
-      await eventually(() => assert.equal(vscode.window.activeTextEditor?.document.languageId, 'markdown'));
-      await eventually(() => assert.deepEqual(sources(), ['skillglass']));
+      await builtIn.waitFor({ state: 'detached' });
+      await rows.filter({ hasText: 'skillglass' }).waitFor();
     } finally {
       await vscode.workspace.getConfiguration('files').update('associations', undefined);
+      await vscode.commands.executeCommand('workbench.action.closePanel');
       await vscode.commands.executeCommand('notifications.clearAll');
     }
   });
