@@ -13,7 +13,15 @@ import { launchChromium, newProfile, ROOT } from './browser.js';
 const DEADLINE_MINUTES = 15;
 const SUITE = join(ROOT, 'test', 'editor', 'suite');
 const BUILT = join(ROOT, '.vscode-test', 'suite');
-const SETTINGS = { 'files.autoSave': 'off', 'window.dialogStyle': 'custom', 'window.menuStyle': 'custom' };
+const SETTINGS = {
+  'files.autoSave': 'off',
+  'window.dialogStyle': 'custom',
+  'window.menuStyle': 'custom',
+  // Without a graphics card, drawing these takes more time than the tests do.
+  'workbench.reduceMotion': 'on',
+  'editor.cursorBlinking': 'solid',
+  'editor.minimap.enabled': false,
+};
 
 /** These are logged at the same level as the tests' report. */
 const CHATTER = [

@@ -10,6 +10,8 @@ const SETTINGS = {
   'workbench.layoutControl.enabled': false,
   'window.commandCenter': false,
   'editor.minimap.enabled': false,
+  'workbench.reduceMotion': 'on',
+  'editor.cursorBlinking': 'solid',
   'editor.wordWrap': 'on',
   'breadcrumbs.enabled': false,
   'chat.disableAIFeatures': true,

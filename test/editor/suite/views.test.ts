@@ -14,6 +14,7 @@ suite('Preview, compatibility and budget', () => {
   const folder = useFolder('views', {
     'skills/pdf/SKILL.md': skillText('pdf', 'Fills in forms.', BODY),
     'skills/pdf/references/my notes.md': '# Notes\n',
+    'skills/pdf/references/rules.md': '# Rules\n',
     'skills/pdf/logo.svg': '<svg xmlns="http://www.w3.org/2000/svg" width="24" height="24"/>',
     'skills/colon/SKILL.md': skillText('colon', 'Use when: asked'),
     'skills/markup/SKILL.md': skillText('markup', JSON.stringify(MARKUP), `${MARKUP}\n\n<script>alert(1)</script>`),
@@ -73,13 +74,12 @@ suite('Preview, compatibility and budget', () => {
     await openTab('What the model sees');
     await editor.webview.getByText('activate_skill({"name":"pdf"})').waitFor();
     await chooseHost('strands-py');
-    await editor.webview.locator('ins', { hasText: 'references/my notes.md' }).waitFor();
+    const secondFile = editor.webview.locator('ins', { hasText: 'references/rules.md' });
+    await secondFile.waitFor();
     await editor.webview.locator('#host-summary').click();
-    await editor.webview.getByLabel('strict').check();
-    await editor.webview
-      .getByRole('alert')
-      .getByText(/loads none of these skills/)
-      .waitFor();
+    await editor.webview.getByLabel('max_resource_files').fill('1');
+    await editor.page.keyboard.press('Enter');
+    await secondFile.waitFor({ state: 'detached' });
 
     await chooseHost('claude-code');
     await editor.webview.getByLabel('Arguments').pressSequentially('W-9');
