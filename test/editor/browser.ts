@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
 import which from 'which';
 import { startCodeServer } from '../../scripts/code-server.mjs';
+import { fromDebian } from '../../scripts/tools.mjs';
 import { Workbench } from './workbench.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url)).replace(/[\\/]$/, '');
@@ -24,7 +25,9 @@ export function newProfile({ withFixtures = false } = {}): string {
 
 export async function launchChromium({ args = [] as string[], width = 1440, height = 900, scale = 1 } = {}) {
   const names = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
-  const executablePath = process.env.CHROMIUM ?? names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
+  const find = () => process.env.CHROMIUM ?? names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
+  if (!find()) fromDebian(['chromium', 'fonts-dejavu-core']);
+  const executablePath = find();
   if (!executablePath) {
     throw new Error('Chromium is not on the PATH. Install it (Debian: apt-get install chromium) or set CHROMIUM.');
   }

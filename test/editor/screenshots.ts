@@ -12,6 +12,7 @@ const SETTINGS = {
   'editor.minimap.enabled': false,
   'workbench.reduceMotion': 'on',
   'editor.cursorBlinking': 'solid',
+  'workbench.quickOpen.closeOnFocusLost': false,
   'editor.wordWrap': 'on',
   'breadcrumbs.enabled': false,
   'chat.disableAIFeatures': true,
@@ -37,6 +38,7 @@ async function main(): Promise<void> {
   try {
     await page.locator('.activitybar [aria-label^=Skillglass]').first().click();
     await editor.treeRow('release-notes').first().click();
+    await page.locator('.view-lines').waitFor();
     await editor.treeRow('@on-call').first().locator('.monaco-tl-twistie').click();
     await editor.runCommand('Skillglass: Preview');
     await editor.webview.getByRole('tab', { name: 'Rendered' }).waitFor();

@@ -27,11 +27,13 @@ export class Workbench {
       await input.fill(typed.slice(0, -1));
       await input.fill(typed);
       try {
-        return await row.click({ timeout: 3000 });
+        await row.waitFor({ timeout: 5000 });
+        break;
       } catch (error) {
         if (tries === 0) throw error;
       }
     }
+    await row.click();
   }
 
   async setTheme(theme: 'Light Modern' | 'Dark Modern' | 'Dark High Contrast'): Promise<void> {
