@@ -1,8 +1,8 @@
 // Holds a host's `discovery` and `collision` against the skills that the real program finds.
 import { symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
-import { hosts, requireHost } from '../../../server/src/core/hosts/index.js';
+import { hosts, keptNamesake, requireHost } from '../../../server/src/core/hosts/index.js';
 import { tempFolder } from '../../support/fixture.js';
 import { write } from './session.js';
 
@@ -51,6 +51,12 @@ export function comparePlacement(
       place(`${name} in ${earlier.label}`, join(earlier.path, 'NAME/SKILL.md'), collision !== 'last', name);
       place(`${name} in ${later.label}`, join(later.path, 'NAME/SKILL.md'), collision !== 'first', name);
     });
+    if (comparesNamesakes) {
+      // Two in one root. The host that keeps the first goes by the folder, and so sees no namesakes here.
+      const paths = ['twin-a', 'twin-b'].map((twin) => join(root, twin, 'SKILL.md'));
+      const kept = keptNamesake(requireHost(id), paths);
+      for (const path of paths) place(relative(root, path), path, collision !== 'last' || path === kept, 'twin');
+    }
 
     const catalog = await catalogIn(project, home);
     const found = Object.keys(expected).map((label) => [label, catalog.includes(`Placed as ${label}.`)]);

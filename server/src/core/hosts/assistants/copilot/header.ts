@@ -93,8 +93,10 @@ function valueAt(lines: readonly string[], at: number, column: number, indent: n
 /** A quoted value or a flow collection. One that is never closed takes the rest of the header. */
 function enclosed(lines: readonly string[], at: number, rest: string): Value {
   const lengthIn = (text: string) => (/^["']/.test(text) ? (QUOTED.exec(text)?.[0].length ?? 0) : flowLength(text));
-  const isOnOneLine = lengthIn(`${rest}\n`) <= rest.length;
-  const source = isOnOneLine ? rest : [rest, ...lines.slice(at + 1)].join('\n');
+  let source = rest;
+  for (let more = 1; lengthIn(`${source}\n`) > source.length && at + more / 2 < lines.length; more *= 2) {
+    source = [rest, ...lines.slice(at + 1, at + 1 + more)].join('\n');
+  }
   const written = source.slice(0, lengthIn(source));
   const [, double, single] = QUOTED.exec(written) ?? [];
   const text = double === undefined ? single && folded(single).replaceAll("''", "'") : unescaped(double);
