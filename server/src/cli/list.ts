@@ -1,10 +1,14 @@
 import type { Command } from 'commander';
+import { CONFIG_NAME } from '../core/documents/config.js';
 import { UserError } from '../core/errors.js';
 import { entryAt } from '../core/files.js';
 import { requireAgent } from '../core/library/agent-selection.js';
 import type { Library } from '../core/library/library.js';
+import { projectOf } from '../core/library/project.js';
 import { homeSources } from '../core/library/sources.js';
-import { dirname } from '../core/paths.js';
+import { child, dirname } from '../core/paths.js';
+import { runRules } from '../core/rules/check.js';
+import { invalidConfig } from '../core/rules/project/invalid-config.js';
 import { formatAge } from '../core/sources/age.js';
 import {
   expandedNames,
@@ -20,7 +24,7 @@ import {
 import { count, quote } from '../core/wording.js';
 import { fromNative } from '../workspace/native-paths.js';
 import { agentOption, formatOption, openLibrary, shownPath } from './common.js';
-import { alignColumns, colours, inertLine, print, printJson } from './terminal.js';
+import { alignColumns, colours, inertLine, print, printError, printJson } from './terminal.js';
 
 export function addListCommand(program: Command): void {
   program
@@ -39,6 +43,7 @@ export function addListCommand(program: Command): void {
           : { roots: [], sources: [], agents: [listAgent(library, requireAgent(library, folder, options.agent))] };
       const own = options.user ? homeSources(library, folder).map((source) => listSource(library, source)) : [];
       const listing = { ...found, sources: [...found.sources, ...own] };
+      warnOfInvalidConfig(library, folder);
       if (options.format === 'json') printJson(toJson(library, listing));
       else
         print(
@@ -154,4 +159,11 @@ function agentRows({ skills }: ListedAgent): string[] {
       return [name, inertLine(source), winner ? shadowNote(winner) : ''];
     }),
   );
+}
+
+/** What it says wrongly is left out of the result, which must not pass for complete. */
+export function warnOfInvalidConfig(library: Library, folder: string): boolean {
+  const [first] = runRules(library, child(projectOf(library, folder), CONFIG_NAME), [invalidConfig]);
+  if (first) printError(`${shownPath(first.file)}:${first.range.start.line + 1}: ${first.message}`);
+  return first !== undefined;
 }

@@ -15,6 +15,7 @@ import { connectionOf } from '../sources/open.js';
 import { changeSource, errorsBeforePublishing, type Plan, type Wishes, wishesFor } from '../sources/publish.js';
 import { syncSources } from '../sources/sync.js';
 import { agentOption, currentFolder, openLibrary, toRequest } from './common.js';
+import { warnOfInvalidConfig } from './list.js';
 import { colours, inertLine, print, printError } from './terminal.js';
 
 interface WriteOptions {
@@ -66,6 +67,7 @@ async function sync(names: string[], options: { agent?: string; approve?: boolea
   // A nested project may be someone else's clone, which must not get to use the user's connections unasked.
   const all = isAll ? [...sourcesOf(library, projectOf(library, currentFolder)).values()] : [...new Set(named)];
   const sources = all.filter(({ cache, problem }) => cache ?? problem);
+  if (sources.length === 0 && warnOfInvalidConfig(library, currentFolder)) throw new UserError('Nothing was synced.');
   if (sources.length === 0) return print('There is no remote source to sync.');
 
   const refused = new Set<Source>();

@@ -103,6 +103,17 @@ describe('publishing to a folder', () => {
     });
   });
 
+  test('is refused while the YAML of the sources is broken, and list says why', async () => {
+    const top = writeFixture(
+      `=== skillglass.yaml\nsources:\n  mine:\n    workspace: work\n   user: alice\n${skill('skills/pdf')}`,
+    );
+    expect(await runCli(top, ['publish', '--to', 'mine'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('not valid YAML'),
+    });
+    expect((await runCli(top, ['list'])).stderr).toMatch(/^skillglass\.yaml:\d+: Invalid YAML/);
+  });
+
   test('never replaces a folder that is something else', async () => {
     const top = writeFixture(`${skill('skills/pdf')}=== out/pdf/thesis.md\nMine.\n`);
     expect(await runCli(top, ['publish', '--to', './out', '--force'])).toMatchObject({

@@ -2,6 +2,7 @@
 import type { YamlScalar } from '../documents/yaml-tree.js';
 import { entryAt } from '../files.js';
 import type { Host } from '../hosts/host.js';
+import { keptNamesake } from '../hosts/index.js';
 import { sameItems } from '../memo.js';
 import { dirname, isInside, relative, resolve } from '../paths.js';
 import { type Agent, agentsOf, governingProject } from './agents.js';
@@ -153,8 +154,9 @@ function settle(library: Library, skills: readonly Offered[], host: Host | undef
   const shadowed = new Map<string, string>();
   if (!host || host.collision === 'both') return shadowed;
   for (const namesakes of groupByName(library, skills).values()) {
-    const winner = namesakes.at(host.collision === 'first' ? 0 : -1);
-    for (const { path } of namesakes) if (winner && path !== winner.path) shadowed.set(path, winner.path);
+    const paths = namesakes.map(({ path }) => path);
+    const winner = keptNamesake(host, paths);
+    for (const path of paths) if (winner && path !== winner) shadowed.set(path, winner);
   }
   return shadowed;
 }

@@ -43,6 +43,9 @@ function toSource(library: Library, project: string, name: string, span: Span, n
   const [kind] = kinds;
   const named = { name, kind: kind?.id ?? 'unknown', project, span };
   try {
+    // What we make of broken YAML is a guess, and a guess could lose a namespace.
+    const { errors } = configOf(library, project).yaml;
+    if (errors.some(({ key = 'sources' }) => key === 'sources')) refuse(`${CONFIG_NAME} is not valid YAML`);
     if (!/^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u.test(name))
       refuse('its name is not letters, digits, dots, dashes and underscores');
     if (!kind)
