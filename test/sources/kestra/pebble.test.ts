@@ -81,7 +81,7 @@ test('we find a fault in just those templates that Kestra cannot render, and ren
     ...[
       '{% raw %}\n{{ a }}\n{% endraw %}',
       '{% raw %}{{ a }}{% endraw %}',
-      '{% verbatim %}\n{{ a }}\n{% endverbatim %}',
+      '{% verbatim %}\n{{ a }}\n{% endverbatim %}\n\nafter',
     ],
     ...['a {# note #}b', "{{ '{{' }} a }}", '{{ "}}" }}', '{"a": {"b": 1}}', '{ { a } }', '{{ inputs.language }}'],
     ...['{% set a = 1 %}{{ a }}', '{% for n in [1] %}{{ n }}{% endfor %}', '{% if a is defined %}{{ a }}{% endif %}'],

@@ -19,7 +19,8 @@ export interface TemplateFault {
 
 /** Kestra cuts raw blocks out with a Java pattern whose dot matches no line end, so one cannot span lines. */
 const RAW = /\{%-*\s*raw\s*-*%\}([^\n\r\u0085\u2028\u2029]*?)\{%-*\s*endraw\s*-*%\}/y;
-const VERBATIM = /\{%\s*verbatim\s*%\}([\s\S]*?)\{%\s*endverbatim\s*%\}/y;
+/** The opening tag takes the line end after it along, as no other does. */
+const VERBATIM = /\{%\s*verbatim\s*%\}(?:\r?\n)?([\s\S]*?)\{%\s*endverbatim\s*%\}/y;
 const STRING = /\{\{\s*(?:'([^'\\]*)'|"([^"\\#]*)")\s*\}\}/y;
 const CLOSERS: Readonly<Record<string, string>> = { '{{': '}}', '{%': '%}', '{#': '#}' };
 const TAGS = /^((end)?(if|for|block|filter|macro)|else|elseif|set)$/;
