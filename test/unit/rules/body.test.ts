@@ -62,6 +62,12 @@ describe('a body that the host rewrites', () => {
     ]);
   });
 
+  test("a price in a plugin's prose is info, since other hosts would show the escape", () => {
+    expect(marked(`=== .claude-plugin/plugin.json\n${withBody('It costs $5 a month.')}`)).toEqual([
+      'info rewritten-body: $5',
+    ]);
+  });
+
   test('each host answers for itself', () => {
     expect(findingsIn(installed('It costs $5.00.'), ['claude-code', 'praisonai'])).toMatchObject([
       { hosts: ['praisonai'] },

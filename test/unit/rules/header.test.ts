@@ -131,6 +131,7 @@ describe('keys', () => {
     ['effort: extreme', 'warning invalid-field: extreme'],
     ['author: Finance\ntags: [a]\nagents: [a]\ncontent: b', 'info unknown-key: agents'],
     ['triggers:\n  - tax return', 'warning hidden-triggers: triggers'],
+    ['trigger: manual', 'info hidden-triggers: trigger'],
   ])('%j', (lines, expected) => expect(marked(withHeader(`${FORMS}\n${lines}`))).toEqual([expected]));
 
   test.each([

@@ -37,7 +37,7 @@ describe('a missing file', () => {
     '`[x](gone.md)` and <!-- [x](gone.md), see references/gone.md -->',
     '```md\n[x](gone.md)\nSee references/gone.md\n```',
     '```sh\npython scripts/a.py\n```',
-    '[a](https://example.com/a.md) [b](/docs/b) [c](url) [d](mailto:a@example.com) [e](www.example.com)',
+    '[a](https://example.com/a.md) [b](/docs/b) [c](url) [f](wiki/pools) [d](mailto:a@example.com) [e](www.example.com)',
     '[a]({name}.md) [b](path/to/file.md) [c](<file>.md)',
     'Read `references/<topic>.md`, `references/{lang}.md` or `references/part-*.md`.',
     'Keep scripts small, e.g. `scripts/rotate.py`.',

@@ -9,6 +9,7 @@ import { quote } from '../../../wording.js';
 import { defineRule, type RuleContext, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { realTargetsOf } from '../objections.js';
+import { isInSamePlugin } from '../references/pages.js';
 import { groupBy, idsOf, lineAround, MOST_RELATED, titlesOf } from '../reporting.js';
 
 const counting = (field: string) =>
@@ -18,7 +19,7 @@ export const rewrittenBody = defineRule({
   id: 'rewritten-body',
   severity: 'warning',
   summary: 'A target host substitutes text in the body that was not meant as a placeholder.',
-  why: "Some hosts replace `$1` with an argument wherever it stands, in an `awk` program or a price too, and run a command after `!` even where the skill only shows that syntax. A `$1` that reads as one of the skill's own arguments is left alone.",
+  why: "Some hosts replace `$1` with an argument wherever it stands, in an `awk` program or a price too, and run a command after `!` even where the skill only shows that syntax. A `$1` that reads as one of the skill's own arguments is left alone, and a price in a plugin's prose is info.",
   example: { bad: counting('$1'), good: counting('\\$1') },
   skill(context, skill) {
     const { library, path, text } = context;
@@ -45,8 +46,11 @@ export const rewrittenBody = defineRule({
       const edits = group.map(({ span: { start } }) => ({ span: { start, end: start }, text: '\\' }));
       const outcome =
         kind === 'command' ? 'is taken for a command to run' : 'is replaced when the skill is given arguments';
+      // A plugin's skills are often published for other hosts too, where the escape would mar a sentence.
+      const isInProse = kind === 'price' && group.every(({ span }) => text[lineAround(text, span.start).start] !== '|');
       context.report({
         span: first.span,
+        severity: isInProse && isInSamePlugin(library, skill.folder, path) ? 'info' : 'warning',
         message: `On ${titlesOf(hosts)}, ${quote(first.written)} ${outcome}${others.length > 0 ? ` (and ${others.length} more)` : ''}`,
         hosts: idsOf(hosts),
         related: others.slice(0, MOST_RELATED).map(({ span }) => ({ file: path, span, message: 'Here too' })),

@@ -13,7 +13,7 @@ export const backslashPath = defineRule({
   id: 'backslash-path',
   severity: 'warning',
   summary: "A path to one of the skill's files is written with backslashes.",
-  why: 'It leads nowhere on Linux and macOS, while forward slashes work on Windows too. Commands that are meant for Windows alone are left as they are.',
+  why: 'It leads nowhere on Linux and macOS, while forward slashes work on Windows too. Commands that are meant for Windows alone, and examples of what not to write, are left as they are.',
   example: {
     bad: exampleSkill({ body: 'Read [the field types](references\\fields.md).' }) + FIELDS,
     good: exampleSkill({ body: 'Read [the field types](references/fields.md).' }) + FIELDS,
@@ -27,6 +27,7 @@ export const backslashPath = defineRule({
       const slashed = written.replaceAll('\\', '/').replaceAll('%20', ' ');
       if (![dirname(path), dirname(skillPath)].some((base) => findOnDisk(library.files, base, slashed))) return false;
       const line = lineAround(text, index);
+      if (/[✗❌]|\b(wrong|avoid|backslash)/i.test(text.slice(line.start, line.end))) return false;
       const isForWindows =
         /\.(ps1|bat|cmd|exe)$/i.test(written) || /windows|powershell/i.test(text.slice(line.start, line.end));
       return (

@@ -73,9 +73,10 @@ function mayBeMeant({ library, path, text }: RuleContext, skillPath: string, ref
     return false;
   const folder = dirname(skillPath);
   if (isLink(reference)) {
-    // A bare word stands for an address, and so does a host's name.
+    // A host's name, or a name with no extension, stands for an address.
     if (/^(www\.|[\w-]+(\.[\w-]+)*\.(com|org|net|io|dev|ai)(\/|$))|@/.test(written)) return false;
-    if (!hasExtension(written) && (path !== skillPath || !written.includes('/'))) return false;
+    if (!hasExtension(written) && (path !== skillPath || !/^(\.\.?|scripts|references|assets)\/|\/$/.test(written)))
+      return false;
   } else if (!hasExtension(written) && !(written.endsWith('/') && /[^./]\/./.test(written) && path === skillPath))
     return false;
   if (form === 'mention') {

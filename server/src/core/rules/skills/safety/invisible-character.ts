@@ -51,5 +51,7 @@ function kindOf(text: string, run: string, index: number): string | undefined {
   // Other scripts and emoji need these, and beside a fence they keep it from closing another.
   const isInPlainText =
     /[ -_a-~]$/.test(before) && /^[ -_a-~\r\n]?$/.test(after) && /\w/.test(before.slice(-1) + after);
-  return isInPlainText ? 'is hidden in the text' : undefined;
+  const { start, end } = lineAround(text, index);
+  const isShownOnPurpose = /zero.width|U\+20[06]/i.test(text.slice(start, end));
+  return isInPlainText && !isShownOnPurpose ? 'is hidden in the text' : undefined;
 }

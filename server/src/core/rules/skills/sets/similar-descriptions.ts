@@ -31,6 +31,8 @@ export const similarDescriptions = defineRule({
 
 const LEAST_OVERLAP = 0.8;
 const FEWEST_WORDS = 3;
+/** In a shorter description, any one word may be what tells the skills apart. */
+const FEWEST_TO_DIFFER = 6;
 /** For each rare word. It bounds the work when thousands of descriptions share a pattern. */
 const MOST_COMPARED = 4;
 
@@ -75,7 +77,8 @@ const twinsIn = defineQuery((library, root): ReadonlyMap<string, string> => {
 function areConfusable(a: Described, b: Described): boolean {
   const sizes = [a.words.size, b.words.size];
   if (a.name === b.name || Math.min(...sizes) < Math.max(...sizes) * LEAST_OVERLAP) return false;
-  return overlap(a.words, b.words) >= LEAST_OVERLAP && !namesOwnSubject(a, b) && !namesOwnSubject(b, a);
+  const least = Math.min(...sizes) < FEWEST_TO_DIFFER ? 1 : LEAST_OVERLAP;
+  return overlap(a.words, b.words) >= least && !namesOwnSubject(a, b) && !namesOwnSubject(b, a);
 }
 
 /** Further on, each of two siblings may name the other, to send the model there. */
