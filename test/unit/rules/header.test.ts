@@ -82,6 +82,7 @@ skills: [pdf]
     [`${FORMS}\nargument-hint: [a] [b]`, `${FORMS}\nargument-hint: "[a] [b]"`, true],
     [`${FORMS}\nmetadata:\n  note: a: b\n  team: c`, `${FORMS}\nmetadata:\n  note: "a: b"\n  team: c`, true],
     [`${FORMS}\nmetadata:\n\tteam: a\n\tdesk: b`, `${FORMS}\nmetadata:\n  team: a\n  desk: b`, true],
+    ['description:\u00a0Fills in forms', 'description: Fills in forms', false],
     ['description:Fills in forms', 'description: Fills in forms', true],
     ['description: "Fills in forms', 'description: "Fills in forms"', false],
     ["description: 'It's for forms'", `description: "It's for forms"`, false],

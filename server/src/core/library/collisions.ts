@@ -1,6 +1,6 @@
 // Different skills with one name that are loaded together.
 import type { Host } from '../hosts/host.js';
-import { requireHost } from '../hosts/index.js';
+import { keptNamesake, requireHost } from '../hosts/index.js';
 import { spec } from '../hosts/spec.js';
 import { child, dirname } from '../paths.js';
 import { defineQuery, type Library } from './library.js';
@@ -60,12 +60,24 @@ const contestOf = defineQuery((library, key): ReadonlyMap<string, Collision> => 
   for (const [text, { rivals }] of copies) {
     for (const other of entrants) if (other.text !== text && rivals.push(other.path) === MOST_RIVALS) break;
   }
+  const keptOf = new Map<string, Entrant | undefined>();
+  for (const [listedAs, listed] of listings) {
+    const kept =
+      listed.length > 1
+        ? keptNamesake(
+            host,
+            listed.map(({ path }) => path),
+          )
+        : undefined;
+    keptOf.set(
+      listedAs,
+      listed.find(({ path }) => path === kept),
+    );
+  }
   const collisions = new Map<string, Collision>();
   for (const { path, text, listedAs } of copies.size > 1 ? entrants : []) {
     const { count = 0, rivals = [] } = copies.get(text) ?? {};
-    const listed = listings.get(listedAs) ?? [];
-    const kept =
-      listed.length > 1 ? { first: listed[0], last: listed.at(-1), both: undefined }[host.collision] : undefined;
+    const kept = keptOf.get(listedAs);
     const winner = kept?.text === text ? path : kept?.path;
     collisions.set(path, { host, rivals, rivalCount: entrants.length - count, winner });
   }

@@ -1,6 +1,7 @@
 // What hosts hold against a skill, and which rule tells the author. One mistake earns one diagnostic, so the rule that
 // knows a fault adds the hosts' consequence to its own words.
 import { parseHeader } from '../../documents/header.js';
+import { nodeAt, toValue } from '../../documents/yaml-tree.js';
 import type { Cause, Host, LoadedSkill, SkillFile } from '../../hosts/host.js';
 import { hosts, requireHost } from '../../hosts/index.js';
 import { spec } from '../../hosts/spec.js';
@@ -11,7 +12,7 @@ import { skillContext, targetHostsOf } from '../../library/targets.js';
 import { applyEdits, type TextEdit } from '../../text.js';
 import { quote } from '../../wording.js';
 import type { Report, RuleContext } from '../rule.js';
-import { isTriggerKey, misspeltRequiredKey } from './header/keys.js';
+import { isTriggerKey, misspeltRequiredKey, REQUIRED_KEYS } from './header/keys.js';
 import { nameFault } from './header/names.js';
 import { groupBy, idsOf, reportEach, titlesOf } from './reporting.js';
 
@@ -55,6 +56,8 @@ function ruleOf({ cause, key }: LocatedReason, skill: Skill): string {
   if (!header?.closer) return 'missing-frontmatter';
   const isAftermath = cause === 'missing-field' || cause === 'misread' || cause === 'wrong-type';
   if (isAftermath && header.errors.some((error) => cause === 'misread' || error.key === key)) return 'invalid-yaml';
+  const isBlank = key !== undefined && REQUIRED_KEYS.includes(key) && toValue(nodeAt(header.root, key)) === null;
+  if (cause === 'wrong-type' && isBlank) return 'missing-field';
   if (cause === 'name-folder-mismatch' && nameFault(skill.name)) return 'invalid-name';
   if (cause === 'unknown-key' && key !== undefined) {
     if (misspeltRequiredKey(skill, key)) return 'missing-field';
@@ -127,7 +130,7 @@ export function realTargetsOf(library: Library, path: string): Host[] {
   return targetHostsOf(library, path).filter((host) => host !== spec);
 }
 
-export function isForEveryone(library: Library, path: string): boolean {
+function isForEveryone(library: Library, path: string): boolean {
   return targetHostsOf(library, path).length === 0;
 }
 

@@ -2,7 +2,7 @@
 import { parseYaml } from '../../../documents/yaml.js';
 import { doubleQuoted } from '../../../documents/yaml-spelling.js';
 import type { YamlError } from '../../../documents/yaml-tree.js';
-import { applyEdits, type Span, type TextEdit, textOf } from '../../../text.js';
+import { applyEdits, lineEndOf, type Span, type TextEdit, textOf } from '../../../text.js';
 import { quote } from '../../../wording.js';
 import { lineAround } from '../reporting.js';
 import { isMeantAsText } from './comments.js';
@@ -32,6 +32,8 @@ export function diagnose(text: string, content: Span, error: YamlError): Diagnos
   if (error.code.startsWith('TOO_') || content.end - content.start > LONGEST_REPAIRED) return general;
   const values = [valueOn(text, line, content), valueOfKey(text, content, error.key)].flatMap((value) => value ?? []);
   const guesses = [
+    carriageReturns(text, content),
+    noBreakSpace(text, content),
     tabs(text, content, error),
     unspacedKey(text, line),
     bareSelectors(text, line),
@@ -79,6 +81,31 @@ function tabs(text: string, content: Span, error: YamlError): Diagnosis | undefi
   }));
   const repair = { title: 'Indent with spaces', isSafe: true, edits };
   return edits[0] && { span: edits[0].span, words: 'lines are indented with spaces, never tabs', repair };
+}
+
+function carriageReturns(text: string, content: Span): Diagnosis | undefined {
+  const written = textOf(text, content);
+  const index = written.search(/\r(?!\n)/);
+  if (index < 0) return undefined;
+  const edits = [{ span: content, text: written.replace(/\r(?!\n)/g, lineEndOf(text)) }];
+  const span = { start: content.start + index, end: content.start + index + 1 };
+  return {
+    span,
+    words: 'lines end in a carriage return alone',
+    repair: { title: 'Mend the line ends', isSafe: false, edits },
+  };
+}
+
+/** As text that was pasted from a web page has. */
+function noBreakSpace(text: string, content: Span): Diagnosis | undefined {
+  const edits = [...textOf(text, content).matchAll(/^[ \u00a0]*(?:[\w-]+:|-)[ \u00a0]*/gm)]
+    .filter(([lead]) => lead.includes('\u00a0'))
+    .map(({ 0: lead, index }) => ({
+      span: { start: content.start + index, end: content.start + index + lead.length },
+      text: lead.replaceAll('\u00a0', ' '),
+    }));
+  const repair = { title: 'Use plain spaces', isSafe: false, edits };
+  return edits[0] && { span: edits[0].span, words: 'a no-break space stands where a plain one must', repair };
 }
 
 function unspacedKey(text: string, line: Span): Diagnosis | undefined {
