@@ -61,7 +61,9 @@ export async function openEditor({ folder, settings, env, withFixtures, asksForT
   const vsix = join(ROOT, `${name}-${version}.vsix`);
   if (!existsSync(vsix)) throw new Error('There is no .vsix to install. Run `npm run package` first.');
   const { browser, page } = await launchChromium(window);
-  const server = await startCodeServer({ profile: newProfile({ withFixtures }), vsix, settings, asksForTrust, env });
+  const profile = newProfile({ withFixtures });
+  const ownCache = { SKILLGLASS_CACHE: join(profile, 'cache') };
+  const server = await startCodeServer({ profile, vsix, settings, asksForTrust, env: { ...ownCache, ...env } });
   await page.goto(`${server.url}?folder=${encodeURIComponent(folder)}`, { timeout: 180_000 });
   await page.locator('.monaco-workbench .statusbar').waitFor({ timeout: 180_000 });
   return Object.assign(new Workbench(page), {

@@ -32,7 +32,7 @@ const CHATTER = [
 interface Run {
   profile: string;
   workspace: string;
-  env: { SKILLGLASS_DEBUG_PORT: string };
+  env: { SKILLGLASS_DEBUG_PORT: string; SKILLGLASS_CACHE: string };
 }
 
 async function buildSuite(wanted: string[]): Promise<void> {
@@ -114,7 +114,8 @@ async function main(): Promise<number> {
   const profile = newProfile({ withFixtures: !desktop });
   const workspace = join(realpathSync(profile), 'work space');
   mkdirSync(workspace);
-  const run = { profile, workspace, env: { SKILLGLASS_DEBUG_PORT: String(await freePort()) } };
+  const env = { SKILLGLASS_DEBUG_PORT: String(await freePort()), SKILLGLASS_CACHE: join(profile, 'cache') };
+  const run = { profile, workspace, env };
   console.log(`Editor tests in ${desktop ? 'desktop VS Code' : 'code-server'}`);
   return desktop ? onDesktop(desktop, run) : inBrowser(run);
 }
