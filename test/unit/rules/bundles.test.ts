@@ -17,7 +17,7 @@ test.each(['skills: [pdf, "@inner"]', 'skills: pdf, sheets @inner', 'skills:\nme
 
 test.each([
   ['skills:\n  - pdf\n  - @inner # nested', 'error invalid-yaml: @inner', 'skills:\n  - pdf\n  - "@inner" # nested'],
-  ['skills: [pdf, @inner]', 'error invalid-yaml: @inner', 'skills: [pdf, "@inner"]'],
+  ['skills: [pdf, @inner] # ours', 'error invalid-yaml: @inner', 'skills: [pdf, "@inner"] # ours'],
   ['skills:\r  - pdf\rinstruction: Go.', 'error invalid-yaml: \r', 'skills:\n  - pdf\ninstruction: Go.'],
   ['skills: pdf, sheet', 'error unknown-member: sheet', 'skills: pdf, sheets'],
   ['skills: [inner]', 'error unknown-member: inner', 'skills: ["@inner"]'],

@@ -40,7 +40,17 @@ export function membersOf(text: string, node: YamlNode | undefined): Member[] {
     return node.items.flatMap((item) => (item.kind === 'scalar' ? locateWords(text, item, [item.text.trim()]) : []));
   }
   if (node?.kind !== 'scalar' || typeof node.value !== 'string') return [];
-  return locateWords(text, node, node.text.split(node.style === 'broken' ? /[\s,[\]"']+/ : /[\s,]+/));
+  if (node.style !== 'broken') return locateWords(text, node, node.text.split(/[\s,]+/));
+  // A list that is not valid YAML still names its members, among its marks and comments.
+  const words = text
+    .slice(node.span.start, node.span.end)
+    .replace(/(?<=\s)#.*/g, '')
+    .split(/[\s,[\]"']+/);
+  return locateWords(
+    text,
+    node,
+    words.filter((word) => word !== '-'),
+  );
 }
 
 function locateWords(text: string, node: YamlScalar, words: string[]): Member[] {
