@@ -1,11 +1,10 @@
 import { readdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { fromNpm } from '../../../scripts/tools.mjs';
+import { fromCondaForge, fromNpm } from '../../../scripts/tools.mjs';
 import { parseHeader } from '../../../server/src/core/documents/header.js';
 import { scalarAt } from '../../../server/src/core/documents/yaml-tree.js';
 import type { ToolCall } from '../../../server/src/core/hosts/host.js';
-import { installCodex } from '../../support/assistants.js';
 import { tempFolder } from '../../support/fixture.js';
 import { compareWithRealHost } from '../harness/compare.js';
 import { comparePlacement } from './placement.js';
@@ -36,8 +35,8 @@ const CONFIG = {
 
 async function run(cwd: string, { calls = [] as ToolCall[], args = ['hi'], home = undefined as string | undefined }) {
   const env = { OPENCODE_CONFIG_CONTENT: JSON.stringify(CONFIG) };
-  // It lists a skill's files with ripgrep, which it would download. Codex brings a copy.
-  const path = [join(dirname(installCodex()), '../codex-path')];
+  // It lists a skill's files with ripgrep, which it would otherwise download.
+  const path = [join(fromCondaForge('ripgrep', ['ripgrep=15.2.0']), 'bin')];
   const session = {
     api: 'anthropic',
     program: install(),
