@@ -37,8 +37,14 @@ suite('Authoring', () => {
     const uri = folder.uri('skills/sheet/SKILL.md');
     const editor = await folder.open('skills/sheet/SKILL.md');
     const { range } = ourDiagnostics(uri)[0];
-    const actions = await run<vscode.CodeAction[]>('vscode.executeCodeActionProvider', uri, range, 'quickfix');
-    await vscode.workspace.applyEdit(actions.find(({ title }) => /name to "sheet"/.test(title))!.edit!);
+    // The editor drops a request that another overtakes, as its own does just after a file opens.
+    const fix = await eventually(async () => {
+      const actions = await run<vscode.CodeAction[]>('vscode.executeCodeActionProvider', uri, range, 'quickfix');
+      const found = actions.find(({ title }) => title.includes('"sheet"'));
+      assert.ok(found?.edit, `Offered: ${actions.map(({ title }) => title).join('; ')}`);
+      return found.edit;
+    });
+    await vscode.workspace.applyEdit(fix);
     assert.equal(editor.document.lineAt(1).text, 'name: sheet');
     await eventually(() => assert.ok(!rulesIn(uri).includes('name-folder-mismatch')));
   });
@@ -57,7 +63,6 @@ suite('Authoring', () => {
 
     await folder.open('skills/bundles/office.yaml');
     run('undo');
-    await page.getByRole('button', { name: /^Undo in \d+ Files/ }).click();
     await eventually(async () => assert.match(await textOf('skills/pdf/SKILL.md'), /^name: pdf$/m));
     await eventually(async () => assert.ok((await textOf('skills/report/SKILL.md')).includes('(../pdf/SKILL.md)')));
     assert.equal(editor.document.lineAt(2).text, '  - pdf');
