@@ -69,6 +69,9 @@ def main():
     header, *records = rows
     if len(header) == 1 and not arguments.delimiter and re.search(r"[;\t|]", header[0]):
         sys.exit(f"{arguments.file} seems to use another delimiter. Name it with --delimiter.")
+    is_title = len(header) > 1 and not any(name.strip() for name in header[1:])
+    if is_title or header[0].startswith("sep="):
+        sys.exit(f"The first row of {arguments.file} does not name the columns. Remove it from a copy.")
     whole = [record for record in records if len(record) == len(header)]
     if len(whole) * 2 < len(records):
         sys.exit(f"Most rows of {arguments.file} differ in length from the first. Is there a title above the header?")

@@ -63,9 +63,11 @@ suite('Authoring', () => {
 
     await folder.open('skills/bundles/office.yaml');
     run('undo');
+    await eventually(() => assert.ok(existsSync(folder.uri('skills/pdf').fsPath)));
+    // The folder comes back first, then the texts. Opening the other files in between would race with the undo.
+    await eventually(() => assert.equal(editor.document.lineAt(2).text, '  - pdf'));
     await eventually(async () => assert.match(await textOf('skills/pdf/SKILL.md'), /^name: pdf$/m));
-    await eventually(async () => assert.ok((await textOf('skills/report/SKILL.md')).includes('(../pdf/SKILL.md)')));
-    assert.equal(editor.document.lineAt(2).text, '  - pdf');
+    await eventually(async () => assert.match(await textOf('skills/report/SKILL.md'), /\(\.\.\/pdf\/SKILL/));
   });
 
   test('moving files repairs the paths into and out of them', async () => {
