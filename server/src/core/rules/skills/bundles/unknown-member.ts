@@ -19,9 +19,11 @@ export const unknownMember = defineRule({
   why: 'The host leaves the member out, with a line in its log at most. Members are the names in the skills\' headers, not folders or paths, and another bundle is written `"@name"`. They are looked for in the bundle\'s root, then in the sources of the agents that use that root.',
   example: { bad: exampleBundle('name: office\nskills: [pdfs]'), good: exampleBundle('name: office\nskills: [pdf]') },
   isSetWide: true,
-  bundle(context, { root, members }) {
+  bundle(context, { root, members, yaml }) {
     const { library, path, text } = context;
-    const unknown = members.filter((member) => !resolveMember(library, root, member));
+    // In broken YAML, a list's dashes can pass for words.
+    const isMark = ({ name }: Member) => name === '-' && yaml.errors.length > 0;
+    const unknown = members.filter((member) => !isMark(member) && !resolveMember(library, root, member));
     // They may be in a source that was never synced, of which unsynced-source gives notice.
     if (unknown.length === 0 || hasUnsyncedSource(library, root)) return;
     reportEach(context, unknown, (member) => {
