@@ -169,8 +169,7 @@ function skillRows(skill: Skill, { hosts, places }: CompatibilityData): HTMLElem
     'th',
     { scope: 'row' },
     link(name, () => send({ kind: 'open', ...location })),
-    ' ',
-    h('span', { class: 'muted small' }, places[path]),
+    h('div', { class: 'muted small place', title: places[path] }, places[path]),
   );
   const reasons = reasonsOf(skill, hosts);
   return h(
