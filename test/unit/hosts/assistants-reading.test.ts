@@ -256,6 +256,10 @@ test("one fault in agents/openai.yaml undoes Codex's policy, with a note", () =>
   expect(viewWith(`${policy}interface: Mail\n`).notes.join()).toContain('A fault in agents/openai.yaml of "mail"');
 });
 
+test.each(['codex', 'gemini-cli', 'opencode', 'claude-upload'])('%s blames the line ends of a CR-only file', (id) => {
+  expect(outcomeOn(id, PLAIN.replaceAll('\n', '\r'))).toBe('skipped line-ends');
+});
+
 test('an upload is refused for what its folder holds', () => {
   const many = (folder: string) =>
     Object.fromEntries(Array.from({ length: 200 }, (_, index) => [`mail/${folder}/${index}.md`, '']));

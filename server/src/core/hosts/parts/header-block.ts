@@ -27,6 +27,8 @@ export function whyNoHeader(text: string): Reason {
   if (/^\ufeff\s*---/.test(text)) return { cause: 'bom', message: 'the file starts with a byte order mark' };
   if (/^\s+---/.test(text)) return { cause: 'text-before-header', message: 'the header does not start the file' };
   if (!text.startsWith('---')) return { cause: 'no-header', message: 'the file has no header' };
+  if (/^---[ \t]*\r(?!\n)/.test(text))
+    return { cause: 'line-ends', message: 'its lines end in a carriage return alone' };
   if (!/\n---[ \t]*\r?(\n|$)/.test(text)) return { cause: 'unclosed-header', message: 'the header is never closed' };
   if (/^---[ \t]+\r?$/m.test(text)) return { cause: 'delimiter-spacing', message: 'spaces follow a "---" line' };
   if (text.includes('\r')) return { cause: 'line-ends', message: 'its lines end in CRLF' };
