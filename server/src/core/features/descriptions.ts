@@ -1,7 +1,7 @@
 // What hovers and completions say of a key, a placeholder, a skill or a bundle, as Markdown.
 import type { YamlPath } from '../documents/yaml-tree.js';
 import type { Host, Placeholder } from '../hosts/host.js';
-import { hosts } from '../hosts/index.js';
+import { hosts, titlesOf } from '../hosts/index.js';
 import { spec } from '../hosts/spec.js';
 import { governingProject } from '../library/agents.js';
 import { bundleAt } from '../library/bundles.js';
@@ -16,10 +16,6 @@ import { formatNumber, joinWords } from '../wording.js';
 import type { Form } from './forms.js';
 import { asCode, asText, paragraphs } from './markup.js';
 import { shownPath } from './names.js';
-
-export function titlesOf(some: readonly Host[]): string {
-  return joinWords(some.map(({ title }) => title));
-}
 
 export function hostsReading(key: string): Host[] {
   return hosts.filter((host) => host.keys.includes(key));

@@ -1,7 +1,7 @@
 // What is shown in and above the text without being asked for.
 import { entryOf, scalarAt } from '../documents/yaml-tree.js';
 import type { Host } from '../hosts/host.js';
-import { hosts } from '../hosts/index.js';
+import { hosts, titlesOf } from '../hosts/index.js';
 import { bundleAt, bundleRootOf } from '../library/bundles.js';
 import type { Library } from '../library/library.js';
 import { isSkillFile, skillAt } from '../library/skills.js';
@@ -10,7 +10,6 @@ import { countCodePoints } from '../text.js';
 import { TOKEN_NOTE, type TokenCounter } from '../views/tokens.js';
 import { count, formatNumber } from '../wording.js';
 import { bundleCost, skillCost } from './cost.js';
-import { titlesOf } from './descriptions.js';
 import { skillSchema } from './schemas.js';
 
 /** It stands after the key, where a long description cannot push it out of sight. */

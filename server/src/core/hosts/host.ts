@@ -49,6 +49,8 @@ export interface Discovery {
   readonly readsRootBackwards?: boolean;
   readonly findsNestedSkills: boolean;
   readonly findsDotFolders: boolean;
+  /** Those of `folders` in which it finds them all the same. */
+  readonly findsDotFoldersIn?: readonly string[];
   readonly followsLinkedFile: boolean;
 }
 

@@ -1,5 +1,6 @@
 import { UserError } from '../errors.js';
 import { dirname } from '../paths.js';
+import { joinWords } from '../wording.js';
 import { assistants } from './assistants/index.js';
 import { frameworks } from './frameworks/index.js';
 import type { Host } from './host.js';
@@ -15,6 +16,10 @@ export function requireHost(id: string): Host {
   const host = findHost(id);
   if (!host) throw new UserError(`There is no host "${id}". The hosts are ${hosts.map(({ id }) => id).join(', ')}.`);
   return host;
+}
+
+export function titlesOf(some: readonly Host[]): string {
+  return joinWords(some.map(({ title }) => title));
 }
 
 /**

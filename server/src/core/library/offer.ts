@@ -1,5 +1,7 @@
 // A set of skills as one host loads it and shows it to a model.
+
 import type { Files } from '../files.js';
+import { groupBy } from '../groups.js';
 import type { Host, HostView, LoadedSkill } from '../hosts/host.js';
 import { keptNamesake } from '../hosts/index.js';
 import type { Judgement } from '../hosts/verdict.js';
@@ -48,11 +50,7 @@ export function offer(library: Library, set: SkillSet, files: Files = library.fi
 
 /** A later winner takes the position of the skill that it replaces. */
 function settleCollisions(host: Host, loaded: readonly LoadedSkill[]) {
-  const rivals = new Map<string, LoadedSkill[]>();
-  for (const skill of loaded) {
-    const identity = host.collision === 'both' ? skill.file.path : skill.name;
-    rivals.get(identity)?.push(skill) ?? rivals.set(identity, [skill]);
-  }
+  const rivals = groupBy(loaded, (skill) => (host.collision === 'both' ? skill.file.path : skill.name));
   const shadowed = new Map<string, string>();
   for (const namesakes of rivals.values()) {
     const paths = namesakes.map(({ file }) => file.path);

@@ -1,6 +1,8 @@
 // Keys and values in a header, bundle, configuration or case file, from its schema.
+
 import { doubleQuoted, spell } from '../../documents/yaml-spelling.js';
 import { entriesAt, itemsAt, nodeAt, scalarAt, type YamlPath } from '../../documents/yaml-tree.js';
+import { titlesOf } from '../../hosts/index.js';
 import { spec } from '../../hosts/spec.js';
 import { bundleAt } from '../../library/bundles.js';
 import type { Library } from '../../library/library.js';
@@ -9,7 +11,7 @@ import { targetHostsOf } from '../../library/targets.js';
 import { basename, dirname } from '../../paths.js';
 import type { JsonSchema } from '../../schemas/schema.js';
 import { lineEndOf } from '../../text.js';
-import { describeBundle, describeKey, describeSkill, hostsReading, titlesOf } from '../descriptions.js';
+import { describeBundle, describeKey, describeSkill, hostsReading } from '../descriptions.js';
 import { baseOf, type Form } from '../forms.js';
 import { allows, isList, productValues, schemaAt } from '../schemas.js';
 import { scopeAt } from '../scopes.js';

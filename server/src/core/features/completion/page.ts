@@ -1,12 +1,14 @@
 // Paths, anchors and placeholders in a skill's Markdown.
+
 import { spellHeader } from '../../documents/header-spelling.js';
 import { regionAt } from '../../documents/markdown.js';
+import { titlesOf } from '../../hosts/index.js';
 import type { Library } from '../../library/library.js';
 import { findOnDisk, isMarkdown, markdownAt } from '../../library/references.js';
 import { skillAt } from '../../library/skills.js';
 import { basename, dirname } from '../../paths.js';
 import { lineEndOf } from '../../text.js';
-import { describePlaceholder, placeholdersFor, titlesOf } from '../descriptions.js';
+import { describePlaceholder, placeholdersFor } from '../descriptions.js';
 import { decodeLink, encodeForLink } from '../path-spelling.js';
 import { entrySuggestions } from './paths.js';
 import { lineAround, narrow, type Suggestion, tailOf } from './suggestion.js';

@@ -1,9 +1,11 @@
 // The checks that claude.ai and the Skills API make of an uploaded skill. Neither can be run offline.
+
 import { walkFiles } from '../../files.js';
 import { basename, child } from '../../paths.js';
 import { count, quote } from '../../wording.js';
 import type { Host, HostContext, LoadedSkill, Reason, SkillFile } from '../host.js';
 import { entryFor } from '../parts/catalog.js';
+import { NAMED_FOLDER } from '../parts/discovery.js';
 import { allOf, NOT_UTF8, whyInvalidName, whyNotNamed, whyTooLong } from '../parts/fields.js';
 import { skipped, splitBy, whyNoHeader, withBom } from '../parts/header-block.js';
 import { SkillFiles } from '../parts/skill-files.js';
@@ -21,16 +23,7 @@ export const claudeUpload: Host = {
   unproven:
     "Nothing was uploaded: the rules come from the API's guide, from the validator in Anthropic's skill-creator and from users' reports.",
   keys: KEYS,
-  discovery: {
-    folders: [],
-    userFolders: [],
-    impliedBy: [],
-    fileNames: ['SKILL.md'],
-    depth: 1,
-    findsNestedSkills: false,
-    findsDotFolders: true,
-    followsLinkedFile: true,
-  },
+  discovery: NAMED_FOLDER,
   collision: 'first',
   installsAlone: true,
   hasNoModel: true,

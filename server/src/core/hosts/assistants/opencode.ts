@@ -59,6 +59,7 @@ export const opencode: Host = {
     findsRootSkill: true,
     findsNestedSkills: true,
     findsDotFolders: false,
+    findsDotFoldersIn: ['.claude/skills', '.agents/skills'],
     followsLinkedFile: true,
   },
   collision: 'last',

@@ -2,13 +2,13 @@
 import { countCodePoints } from '../../text.js';
 import { joinWords } from '../../wording.js';
 import type { Host, Reason } from '../host.js';
+import { NAMED_FOLDER } from '../parts/discovery.js';
 import { allOf, EMPTY_BODY, NOT_UTF8, whyNotNamed } from '../parts/fields.js';
 import { skipped, splitAtAnyDashes, whyEndsEarly, whyNoHeader, withBom } from '../parts/header-block.js';
 import { strip } from '../parts/python.js';
 import { parseYaml11, SNAKEYAML } from '../parts/yaml-dialects.js';
 import { Mapping } from '../parts/yaml-values.js';
 import { presentAgentScope } from './agentscope-view.js';
-import { NAMED_FOLDER } from './discovery.js';
 
 const LONGEST_HEADER = 16_384;
 /** What Java's `trim` removes: the space and all below it. */

@@ -6,11 +6,11 @@ import { basename, child } from '../../paths.js';
 import { quote } from '../../wording.js';
 import type { CatalogEntry, Host, LoadedSkill, ToolCall, ToolOutcome } from '../host.js';
 import { byName, toolOfStrings } from '../parts/catalog.js';
+import { NAMED_FOLDER } from '../parts/discovery.js';
 import { allOf, EMPTY_BODY, NOT_UTF8, whyNotNamed, whyNotText } from '../parts/fields.js';
 import { whyNoHeader } from '../parts/header-block.js';
 import { noteOn } from '../parts/notes.js';
 import { readText, shippedResources } from '../parts/resources.js';
-import { NAMED_FOLDER } from './discovery.js';
 
 const PROSE = {
   activate: "Gives you a skill's complete instructions. Call it before you take any of the steps of that skill.",

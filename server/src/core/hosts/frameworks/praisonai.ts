@@ -5,13 +5,13 @@ import { count, joinWords, quote } from '../../wording.js';
 import type { Host, LoadedSkill, PresentContext } from '../host.js';
 import { splitArguments, wordFor } from '../parts/arguments.js';
 import { entryFor, xmlEscaper } from '../parts/catalog.js';
+import { NAMED_FOLDER } from '../parts/discovery.js';
 import { allOf, NOT_UTF8, whyNotNamed } from '../parts/fields.js';
 import { skipped, splitAtAnyDashes, whyEndsEarly, whyNoHeader, withBom } from '../parts/header-block.js';
 import { pythonText, strip, universalNewlines } from '../parts/python.js';
 import { SkillFiles } from '../parts/skill-files.js';
 import { PYYAML, parseYaml11 } from '../parts/yaml-dialects.js';
 import { isList, Mapping, type Value } from '../parts/yaml-values.js';
-import { NAMED_FOLDER } from './discovery.js';
 import { answerTool, READ_FILE, RUN_SCRIPT, TOOL_PROSE } from './praisonai-tools.js';
 
 const escapeXml = xmlEscaper(`&<>"'`, '&#x27;');

@@ -5,6 +5,7 @@ import type { JsonSchema } from '../../schemas/schema.js';
 import { joinWords } from '../../wording.js';
 import type { Host, HostContext, HostView, LoadedSkill, Reading, SkillFile } from '../host.js';
 import { byName, entryFor, xmlEscaper } from '../parts/catalog.js';
+import { NAMED_FOLDER } from '../parts/discovery.js';
 import { allOf, NOT_UTF8, whyInvalidName, whyNotFolderName, whyNotNamed } from '../parts/fields.js';
 import { skipped, splitBy, whyNoHeader, withBom } from '../parts/header-block.js';
 import { isTruthy, pythonText, splitLines, strip } from '../parts/python.js';
@@ -12,7 +13,6 @@ import { listFiles } from '../parts/resources.js';
 import { type Parsed, parseStrictYaml } from '../parts/strict-yaml.js';
 import { PYYAML, parseYaml11 } from '../parts/yaml-dialects.js';
 import { Mapping, type Value } from '../parts/yaml-values.js';
-import { NAMED_FOLDER } from './discovery.js';
 
 type Fields = Record<string, unknown>;
 

@@ -2,6 +2,7 @@
 import { basename } from '../../paths.js';
 import { joinWords, quote } from '../../wording.js';
 import type { Host, Reading, Reason, SkillFile } from '../host.js';
+import { NAMED_FOLDER } from '../parts/discovery.js';
 import {
   allOf,
   NOT_UTF8,
@@ -16,7 +17,6 @@ import { fitsJson, isTruthy, pythonText, splitLines, strip, universalNewlines } 
 import { invalidYaml } from '../parts/strict-yaml.js';
 import { PYYAML, parseYaml11 } from '../parts/yaml-dialects.js';
 import { isList, Mapping, type Value } from '../parts/yaml-values.js';
-import { NAMED_FOLDER } from './discovery.js';
 import { satisfies } from './upsonic-sets.js';
 import { presentUpsonic, versionOf } from './upsonic-view.js';
 

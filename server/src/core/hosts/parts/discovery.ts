@@ -1,6 +1,6 @@
 import type { Discovery } from '../host.js';
 
-/** A framework scans nothing by itself: the application names a folder, whose direct children are tried. */
+/** For a host that scans nothing by itself: it is given a folder, whose direct children are tried. */
 export const NAMED_FOLDER: Discovery = {
   folders: [],
   userFolders: [],

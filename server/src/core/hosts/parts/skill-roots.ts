@@ -1,3 +1,4 @@
+import { groupBy } from '../../groups.js';
 import { ancestors, basename, dirname } from '../../paths.js';
 import type { LoadedSkill } from '../host.js';
 
@@ -12,10 +13,5 @@ export function sortedWithinRoots(
   skills: readonly LoadedSkill[],
   compare: (a: LoadedSkill, b: LoadedSkill) => number,
 ): LoadedSkill[] {
-  const roots = new Map<string, LoadedSkill[]>();
-  for (const skill of skills) {
-    const root = scannedFolderOf(skill);
-    if (!roots.get(root)?.push(skill)) roots.set(root, [skill]);
-  }
-  return [...roots.values()].flatMap((members) => members.sort(compare));
+  return [...groupBy(skills, scannedFolderOf).values()].flatMap((members) => members.sort(compare));
 }
