@@ -1,4 +1,5 @@
 // No text and no cursor position may make a feature throw, or give a range outside its file.
+
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Change } from '../../../server/src/core/changes.js';
@@ -15,6 +16,7 @@ import { referencesAt } from '../../../server/src/core/features/references.js';
 import { followMoves, prepareRename, renameAt } from '../../../server/src/core/features/rename.js';
 import { workspaceSymbols } from '../../../server/src/core/features/workspace-symbols.js';
 import type { Span } from '../../../server/src/core/text.js';
+import { runs } from '../../support/arbitrary.js';
 import { openFixture, skill, TOP } from '../../support/fixture.js';
 
 const FILES: Record<string, string> = {
@@ -130,5 +132,5 @@ test('every feature answers, within the file, whatever is typed', async () => {
       workspace.setBuffer(path, undefined);
     },
   );
-  await fc.assert(property, { seed: 5, numRuns: Number(process.env.SKILLGLASS_PROPERTY_RUNS ?? 300) });
+  await fc.assert(property, runs(300));
 });
