@@ -120,7 +120,7 @@ async function run(context: Context, job: Job): Promise<void> {
     () => context.client.sendRequest(ShipRequest, job),
   );
   if (outcome.taken.length > 0) {
-    const detail = `What is there now will be lost:\n\n${outcome.taken.slice(0, 10).map(shownPath).join('\n')}`;
+    const detail = `What is there now will be lost, except for a skill's .env and ignored files:\n\n${outcome.taken.slice(0, 10).map(shownPath).join('\n')}`;
     const message = `Replace ${outcome.taken.length === 1 ? shownPath(outcome.taken[0] ?? '') : count(outcome.taken.length, 'skill')}?`;
     if (
       await vscode.window.showWarningMessage(

@@ -64,8 +64,8 @@ export function registerSources(session: Session): void {
 
   connection.onRequest(ChangeSourceRequest, (params, token) =>
     answer(async () => {
-      if (params.action !== 'copy') requireTrust(params);
       const source = sourceOf(params);
+      if (params.action !== 'copy' || source.cache) requireTrust(params);
       // A folder outside the workspace may have changed unwatched, and what we overwrite must be what we showed.
       session.refresh(source.cache ? [] : source.folders);
       const { library } = session;

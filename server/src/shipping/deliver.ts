@@ -2,8 +2,11 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { isUserError, messageOf, UserError } from '../core/errors.js';
 import { child, dirname } from '../core/paths.js';
+import { isSkillPath } from '../sources/tree.js';
+import { disk } from '../workspace/disk.js';
 import { fromNative } from '../workspace/native-paths.js';
 import { swapIn } from '../workspace/swap.js';
+import { unsharedIn } from '../workspace/unshared.js';
 import type { CopiedFile, FileSet } from './copy.js';
 
 type Content = { readonly file: CopiedFile } | { readonly files: FileSet };
@@ -27,6 +30,9 @@ export function takenPaths({ outputs }: Shipment): string[] {
       throw new UserError(`${output.path} is neither a file nor a folder.`);
     if (stats?.isDirectory() && statOf(child(output.path, '.git')))
       throw new UserError(`${output.path} is a Git repository, and replacing it would delete its history.`);
+    const names = stats?.isDirectory() ? [...(disk.list(output.path)?.keys() ?? [])] : [];
+    if (names.length > 0 && !names.some(isSkillPath))
+      throw new UserError(`${output.path} is a folder that is no skill, so it is not replaced.`);
     return stats ? output.path : [];
   });
 }
@@ -34,9 +40,14 @@ export function takenPaths({ outputs }: Shipment): string[] {
 /** Replaces what is in the way: ask `takenPaths` first. */
 export function deliver({ outputs }: Shipment): void {
   const parent = dirname(outputs[0]?.path ?? '');
+  const keptOf = (output: Output) =>
+    'files' in output && disk.linkTarget(output.path) === undefined
+      ? unsharedIn(disk, output.path, output.files.keys())
+      : [];
   const swaps = outputs.map((output) => ({
     path: output.path,
     write: (fresh: string) => write(fromNative(fresh), output),
+    kept: keptOf(output),
   }));
   attempt(parent, () => swapIn(parent, swaps));
 }

@@ -4,7 +4,7 @@ import { type FlowSkill, parseFlow, SKILL_TOOL } from '../core/documents/flow-tr
 import { UserError } from '../core/errors.js';
 import type { Library } from '../core/library/library.js';
 import { linesOf } from '../core/library/locations.js';
-import { basename, child } from '../core/paths.js';
+import { basename, child, isInside } from '../core/paths.js';
 import { syntaxErrorOf } from '../core/rules/flows/flow-rule.js';
 import { quote } from '../core/wording.js';
 import type { ImportJob } from '../protocol/shipping.js';
@@ -65,6 +65,9 @@ export function importFlow(library: Library, { flow: path, output }: ImportJob):
     path: child(output, name),
     files: new Map([...texts].map(([file, content]) => [file, fileOf(content)])),
   }));
+  const { realPath } = library.files;
+  if ([...folders.keys()].some((name) => isInside(child(realPath(output), name), realPath(path))))
+    throw new UserError(`A skill would replace the folder that holds ${title}, so choose another folder.`);
   return { outputs, notes: [...notes] };
 }
 

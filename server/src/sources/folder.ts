@@ -4,9 +4,12 @@ import { shareableFiles } from '../core/library/shareable.js';
 import { ancestors, child, dirname, relative } from '../core/paths.js';
 import { quote } from '../core/wording.js';
 import { type Swap, swapIn } from '../workspace/swap.js';
+import { unsharedIn } from '../workspace/unshared.js';
 import { readSkillFiles } from './skill-files.js';
 import type { Access, Store, Write } from './store.js';
 import { writeTree } from './tree.js';
+
+const GENERATED = /(^|\/)(__pycache__|node_modules|\.DS_Store)$/;
 
 export function openFolder(root: string, within: string, { files, skills }: Access): Store {
   const linkAbove = (path: string, top: string) =>
@@ -30,10 +33,11 @@ export function openFolder(root: string, within: string, { files, skills }: Acce
     refuseLink(linkAbove(dirname(folder), root));
     // Only the link is replaced or removed, not what it leads to.
     if (entryAt(files, folder)?.isLink) return { path: folder, write };
+    if (written) return { path: folder, write, kept: unsharedIn(files, folder, written.keys()) };
     const shown = new Set(shareableFiles(files, skill));
-    const unseen = walkFiles(files, folder, () => true).filter((path) => !shown.has(path));
-    if (written) return { path: folder, write, kept: unseen.filter((path) => !written.has(path)) };
-    const precious = unseen.find((path) => /(^|\/)\.git(\/|$)|(^|\/)\.env|\.env$/.test(path));
+    const precious = walkFiles(files, folder, (path) => !GENERATED.test(path)).find(
+      (path) => !shown.has(path) && !GENERATED.test(path) && !entryAt(files, child(folder, path))?.isLink,
+    );
     if (precious) throw new Error(`${quote(name)} also holds ${quote(precious)}, which no copy of the skill has`);
     return { path: folder, write };
   }

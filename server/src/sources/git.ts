@@ -3,9 +3,9 @@ import { execFile } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
-import which from 'which';
 import { limits } from '../core/limits.js';
 import { quote } from '../core/wording.js';
+import { findProgram } from '../workspace/programs.js';
 import { withUsersCredentials } from './connection.js';
 import type { Access, Snapshot, Store, StoredFile } from './store.js';
 import { Allowance, isLitter, Scope, safePath } from './tree.js';
@@ -46,8 +46,7 @@ export function openGit(repository: Repository, access: Access): Store {
 }
 
 function gitIn(folder: string, { signal, connection }: Access): Git {
-  // By its full path, because Windows would look in the current folder first.
-  const program = which.sync('git', { nothrow: true });
+  const program = findProgram('git');
   if (!program) throw new Error('git is not installed');
   // Inside a Git hook these name the project's own repository.
   const local = /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|NAMESPACE|SHALLOW_FILE)$/;

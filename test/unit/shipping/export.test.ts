@@ -93,9 +93,11 @@ test("another host's placeholder is translated, or named", () => {
 });
 
 test('one folder in the way stops them all, and --force replaces it whole', async () => {
-  const folder = writeFixture(`${skill('skills/a')}${skill('skills/b')}=== .claude/skills/b/mine.txt\nmine`);
+  const folder = writeFixture(
+    `${skill('skills/a')}${skill('skills/b')}${skill('.claude/skills/b', 'Old.')}=== .claude/skills/b/mine.txt\nmine`,
+  );
   expect(await runCli(folder, ['export', '--to', 'claude-code'])).toMatchObject({ code: 2, stdout: '' });
-  expect(readdirSync(join(folder, '.claude/skills'), { recursive: true })).toEqual(['b', 'b/mine.txt']);
+  expect(readdirSync(join(folder, '.claude/skills'), { recursive: true })).toEqual(['b', 'b/SKILL.md', 'b/mine.txt']);
   for (const _ of ['over the old folder', 'over the copies, which are not exported themselves'])
     expect((await runCli(folder, ['export', '--to', 'claude-code', '--force'])).code).toBe(0);
   expect(readdirSync(join(folder, '.claude/skills/b'))).toEqual(['SKILL.md']);

@@ -1,12 +1,13 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
+import { requireSource } from '../../../server/src/core/library/sources.js';
 import { formatAge } from '../../../server/src/core/sources/age.js';
 import { writeTree } from '../../../server/src/sources/tree.js';
 import { swapIn } from '../../../server/src/workspace/swap.js';
 import { runCli } from '../../support/cli.js';
-import { skill, tempFolder, writeFixture } from '../../support/fixture.js';
+import { openFixture, skill, TOP, tempFolder, writeFixture } from '../../support/fixture.js';
 import { startServer } from '../../support/lsp.js';
 
 const read = (top: string, path: string) => readFileSync(join(top, path), 'utf8');
@@ -184,4 +185,81 @@ describe('the server', () => {
     await expect.poll(server.problems, { timeout: 50_000 }).toEqual([]);
     expect((await server.request('skillglass/listing')).sources[0].skills).toMatchObject([{ name: 'pdf' }]);
   });
+});
+
+describe("the user's unshared files in a folder that is replaced or removed", () => {
+  const flow =
+    '=== flow.yaml\ntools:\n- type: io.kestra.plugin.ai.tool.Skill\n  skills: [{ name: pdf, description: Reads., content: New. }]\n';
+  const sources = `=== .gitignore\n*.pem\n${skill('skills/pdf', 'New.')}=== skills/pdf/keys/README.md\n${flow}`;
+  const commands = [
+    ['publish', 'skills/pdf', '--to', './out'],
+    ['export', 'skills/pdf', '--to', 'codex', '-o', 'out'],
+    ['import', 'flow.yaml', '-o', 'out'],
+  ];
+
+  test.each(commands)('outlive %s --force', async (...args) => {
+    const own = ['.env', 'keys/mine.pem', 'vendor/.git/HEAD'];
+    const top = writeFixture(
+      `${sources}${skill('out/pdf', 'Old.')}=== out/pdf/old.md\n${own.map((path) => `=== out/pdf/${path}\nMine.\n`).join('')}`,
+    );
+    // Git takes a folder for a repository only with this, which is empty once the refs are packed.
+    mkdirSync(join(top, 'out/pdf/vendor/.git/refs'));
+    expect((await runCli(top, [...args, '--force'])).code).toBe(0);
+    expect(read(top, 'out/pdf/SKILL.md')).toContain('New.');
+    expect(['old.md', ...own, 'vendor/.git/refs'].filter((path) => existsSync(join(top, 'out/pdf', path)))).toEqual([
+      ...own,
+      'vendor/.git/refs',
+    ]);
+  });
+
+  test.each(commands)('%s --force leaves a folder that is no skill', async (...args) => {
+    const top = writeFixture(`${sources}=== out/pdf/thesis.md\nMine.\n`);
+    expect(await runCli(top, [...args, '--force'])).toMatchObject({ code: 2, stderr: expect.stringMatching(/skill/) });
+    expect(read(top, 'out/pdf/thesis.md')).toBe('Mine.\n');
+  });
+
+  test('import --force leaves the flow that it reads', async () => {
+    const top = writeFixture(skill('out/pdf') + flow.replace('flow.yaml', 'out/pdf/flow.yaml'));
+    expect((await runCli(top, ['import', 'out/pdf/flow.yaml', '-o', 'out', '--force'])).code).toBe(2);
+    expect(existsSync(join(top, 'out/pdf/flow.yaml'))).toBe(true);
+  });
+
+  test.each([
+    ['mine.pem', 2],
+    ['PROD.ENV', 2],
+    ['__pycache__/run.pyc', 0],
+  ])('unpublish with %s exits with %d', async (path, code) => {
+    const top = writeFixture(`=== .gitignore\n*.pem\n__pycache__\n${skill('out/pdf')}=== out/pdf/${path}\nMine.\n`);
+    expect((await runCli(top, ['unpublish', 'pdf', '--from', './out', '--force'])).code).toBe(code);
+    expect(existsSync(join(top, 'out/pdf', path))).toBe(code !== 0);
+  });
+});
+
+test("sync never runs a repository's own program named git", async () => {
+  const top = writeFixture(
+    '=== skillglass.yaml\nsources: { team: { git: ./team } }\n=== git executable\n#!/bin/sh\n: > "$0.ran"\n',
+  );
+  // Windows searches the current folder first, whatever the PATH says.
+  const { stderr } = await runCli(top, ['sync'], { PATH: top, SKILLGLASS_CACHE: tempFolder() });
+  expect([existsSync(join(top, 'git.ran')), stderr]).toEqual([false, expect.stringContaining('git is not installed')]);
+});
+
+test.each([
+  'https://other.example#@example.com/team.git',
+  'https://other.example?@example.com/team.git',
+  'git://[other.example]@example.com/team.git',
+  'git://other.example%2F@example.com/team.git',
+  'ssh://other.example:22%2F@example.com/team.git',
+])('the address %s, whose host is not the one that would be approved, is refused', (git) => {
+  const { library } = openFixture(`=== skillglass.yaml\nsources: { team: { git: "${git}" } }\n`);
+  expect(() => requireSource(library, TOP, 'team')).toThrow('its address is not');
+});
+
+test('copying needs trust unless it is to a folder', async () => {
+  const top = writeFixture(`=== skillglass.yaml\nsources: { live: { postgres: {} } }\n${skill('skills/pdf')}`);
+  const server = await startServer(top);
+  const job = { project: top, action: 'copy', skills: ['skills/pdf'], isTrusted: false };
+  const copyTo = (name: string) => server.request('skillglass/changeSource', { ...job, name });
+  await expect(copyTo('live')).rejects.toThrow('trusted workspace');
+  expect((await copyTo('./out')).changes).toMatchObject([{ action: 'add' }]);
 });

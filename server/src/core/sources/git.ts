@@ -25,8 +25,10 @@ export const github: SourceKind = {
   },
 };
 
-// Neither a user nor a host may start with a dash, which ssh would take for an option.
-const REMOTE = /^((https?|ssh|git):\/\/([^-/\s][^/\s]*@)?[\w[][^/\s@]*\/|(\w[\w.-]*@)?\w[\w.-]+:(?![-:]|\/\/))\S+$/;
+// Neither a user nor a host may start with a dash, which ssh would take for an option. What stands before the host is
+// not shown for approval, so it holds nothing at which Git would end the host: `#`, `?`, brackets or, but for HTTP, `%2F`.
+const REMOTE =
+  /^((https?:\/\/([^-/\s#?[\]][^/\s#?[\]]*@)?|ssh:\/\/(\w[\w.+-]*@)?|git:\/\/)[\w[][^/\s@#?]*\/|(\w[\w.-]*@)?\w[\w.-]+:(?![-:]|\/\/))\S+$/;
 
 function bindRepository(context: BindContext, written: string): Binding {
   const isRemote = REMOTE.test(written) && !/[\p{C}\\]/u.test(written);
