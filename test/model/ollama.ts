@@ -34,6 +34,7 @@ export async function startOllama() {
     HOME: home,
     OLLAMA_HOST: address,
     OLLAMA_NO_CLOUD: '1',
+    OLLAMA_FLASH_ATTENTION: '0',
     OLLAMA_KEEP_ALIVE: '1h',
   };
   const logFile = join(home, 'ollama.log');

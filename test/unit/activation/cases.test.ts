@@ -47,6 +47,10 @@ test('each fault is marked at its place, and a faulty file is not run', () => {
 === skills/pdf/evals/b.json
 [{"query": "one", "should_trigger": true},]
                                          ^ warning invalid-cases: Not valid JSON
+=== skills/pdf/evals/c.json
+// Mine
+^ warning invalid-cases: Not valid JSON
+[{"query": "one", "should_trigger": true}]
 === skills/pdf/evals/evals.json
 {"evals": [{"prompt": "one"}, {"prompt": 2}]}
                                          ^ warning invalid-cases: "prompt" must be text

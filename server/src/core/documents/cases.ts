@@ -34,9 +34,10 @@ export function isNamedForCases(path: string): boolean {
 }
 
 export function parseCases(path: string, text: string): CaseFile {
-  const mayHoldCases = isNamedForCases(path) || (/^\s*\[/.test(text) && /"should[-_]?trigger"/i.test(text));
+  const mayHoldCases = isNamedForCases(path) || /"should[-_]?trigger"/i.test(text);
   if (!mayHoldCases || text.trim() === '') return NOT_CASES;
-  const { root, errors } = parseYaml(text);
+  // A lone CR is white space in JSON, and no line end to the YAML parser.
+  const { root, errors } = parseYaml(text.replace(/\r(?!\n)/g, '\n'));
   const problem = syntaxProblem(text, errors[0]?.span) ?? errors[0];
   if (problem) return { cases: [], problems: [problem] };
   if (!root) return NOT_CASES;
@@ -61,8 +62,9 @@ function syntaxProblem(text: string, fallback: Span = { start: 0, end: 0 }) {
   } catch (error) {
     const message = messageOf(error);
     const position = / JSON at position (\d+)/.exec(message)?.[1];
-    const trailingComma = /,(?=\s*\]\s*(\}\s*)?$)/.exec(text)?.index;
-    const start = position === undefined ? trailingComma : Math.min(Number(position), text.length - 1);
+    // V8 gives no position for an unexpected token. The usual two are text before the JSON and a last comma.
+    const guess = /^(?!\s*[[{])|,(?=\s*\]\s*(\}\s*)?$)/.exec(text)?.index;
+    const start = position === undefined ? guess : Math.min(Number(position), text.length - 1);
     const cause = message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, '');
     return { span: start === undefined ? fallback : { start, end: start + 1 }, message: `Not valid JSON: ${cause}` };
   }
