@@ -2,7 +2,7 @@
 import { type Change, editFile } from '../core/changes.js';
 import { appendCases, isNamedForCases, type NewCase, writeCases } from '../core/documents/cases.js';
 import { UserError } from '../core/errors.js';
-import { caseFileAt, caseFilesOf, plainResourcePath } from '../core/library/cases.js';
+import { caseFileAt, caseFilesOf, casesBesideFlow, plainResourcePath } from '../core/library/cases.js';
 import { embeddingOf } from '../core/library/embedded.js';
 import type { Library } from '../core/library/library.js';
 import { type Location, locationOf } from '../core/library/locations.js';
@@ -37,8 +37,9 @@ export function casesOf(library: Library, path: string): Case[] {
 
 /** Running the rest of a faulty file would pass for success. */
 export function requireSoundCases(library: Library, skill: string): void {
+  const top = dirname(dirname(casesBesideFlow(library, skill) ?? skill));
   for (const file of caseFilesOf(library, skill)) {
-    const shown = relative(dirname(dirname(skill)), file);
+    const shown = relative(top, file);
     const { problem } = library.files.read(file);
     if (problem && isNamedForCases(file)) {
       const cause = { 'not-utf8': 'is not UTF-8 text', 'too-large': 'is over the limit of 5 MiB' }[problem as string];
@@ -59,17 +60,22 @@ export function requireOwnFolder(library: Library, skill: string): void {
   throw new UserError(`The skill ${quote(nameOf(library, skill))} ${fact}, and this needs a skill folder of your own.`);
 }
 
+export function requirePlaceForCases(library: Library, skill: string): void {
+  const beside = casesBesideFlow(library, skill);
+  if (beside === undefined || isReadOnly(library, beside)) requireOwnFolder(library, skill);
+  requireSoundCases(library, skill);
+}
+
 /** Requests that the skill has a case for already are left out. Undefined when that is all of them. */
 export function addCases(library: Library, skill: string, wanted: readonly NewCase[]): Change | undefined {
-  requireOwnFolder(library, skill);
-  requireSoundCases(library, skill);
+  requirePlaceForCases(library, skill);
   const known = new Set(casesOf(library, skill).map(({ query }) => query));
   const added = wanted.filter(({ query }) => !known.has(query));
   if (added.length === 0) return undefined;
   const lists = caseFilesOf(library, skill).filter((path) => caseFileAt(library, path).list);
   const file =
     lists.find((path) => !/^(train|validation)_/.test(basename(path))) ??
-    child(dirname(skill), 'evals/trigger-evals.json');
+    child(casesBesideFlow(library, skill) ?? child(dirname(skill), 'evals'), 'trigger-evals.json');
   const { text, problem } = library.files.read(file);
   const { list } = caseFileAt(library, file);
   if (list) return editFile(file, appendCases(text, list, added));

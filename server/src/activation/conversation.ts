@@ -209,6 +209,8 @@ export class Conversation {
     } catch (error) {
       if (!settled.signal.aborted) throw error;
     }
+    if (!this.steps.some(({ kind }) => kind === 'reply' || kind === 'call'))
+      throw new ModelError('The reply was empty.', 'request');
   }
 
   private noteRetry(turn: Turn, error: ModelError): void {

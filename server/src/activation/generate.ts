@@ -1,9 +1,12 @@
 // Proposes cases for the author to accept: requests for the skill, and near misses that belong to its neighbours.
 import type { NewCase } from '../core/documents/cases.js';
 import { UserError } from '../core/errors.js';
+import { filesForModels } from '../core/library/cases.js';
 import type { Library } from '../core/library/library.js';
 import type { SkillSet } from '../core/library/selection.js';
 import { descriptionOf, nameOf, skillAt } from '../core/library/skills.js';
+import { basename } from '../core/paths.js';
+import { quote } from '../core/wording.js';
 import type { Caller } from './caller.js';
 import { casesOf } from './cases.js';
 
@@ -24,6 +27,8 @@ export async function generateCases(
   caller: Caller,
   signal: AbortSignal,
 ): Promise<ProposedCase[]> {
+  if (!mayBeSent(library, skill))
+    throw new UserError(`The SKILL.md of ${quote(nameOf(library, skill))} is a link to a file that is not Markdown.`);
   const seen = new Set(casesOf(library, skill).map(({ query }) => query.toLowerCase()));
   const proposed: ProposedCase[] = [];
   const propose = async (amount: number, task: string, label: Omit<ProposedCase, 'query'>) => {
@@ -46,7 +51,9 @@ export async function generateCases(
   const ownTask = `${intro}\n\nIts instructions begin:\n${body}\n\nWe need messages that a user might send when they need this skill.`;
   await propose(positives, ownTask, { shouldTrigger: true });
 
-  const neighbours = nearestNeighbours(library, set, skill).slice(0, NEIGHBOURS);
+  const neighbours = nearestNeighbours(library, set, skill)
+    .filter((path) => mayBeSent(library, path))
+    .slice(0, NEIGHBOURS);
   const share = Math.ceil((wanted - positives) / (neighbours.length + 1));
   let left = wanted - positives;
   for (const path of neighbours) {
@@ -58,6 +65,10 @@ export async function generateCases(
   await propose(left, missTask, { shouldTrigger: false });
   if (proposed.length === 0) throw new UserError(`${caller.id} proposed no new request in a form that could be read.`);
   return proposed;
+}
+
+function mayBeSent({ files }: Library, skill: string): boolean {
+  return filesForModels(files, skill).includes(basename(skill));
 }
 
 /** By the share of words that the descriptions have in common. */

@@ -106,7 +106,7 @@ export function planTest(
   });
   if (trials.length > 0) return trials;
   throw new UserError(
-    `There are no cases to run: put [{"query": "...", "should_trigger": true}] in a skill's evals/trigger-evals.json.`,
+    `There are no cases to run: put [{"query": "...", "should_trigger": true}] in a skill's evals/trigger-evals.json, or for a flow's skill in evals/NAME/trigger-evals.json beside the flow.`,
   );
 }
 

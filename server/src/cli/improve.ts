@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { Caller } from '../activation/caller.js';
-import { addCases, requireOwnFolder, requireSoundCases } from '../activation/cases.js';
+import { addCases, requirePlaceForCases } from '../activation/cases.js';
 import { DEFAULT_CASES, generateCases } from '../activation/generate.js';
 import { Runner } from '../activation/runner.js';
 import { oneSkillIn } from '../activation/suite.js';
@@ -50,7 +50,7 @@ async function proposeCases(selector: string, options: ModelOptions & { count: n
   const model = await connectOneModel(options);
   const library = openLibrary();
   const { set, skill } = oneSkillIn(library, toRequest([selector], options), model);
-  if (options.write) for (const check of [requireOwnFolder, requireSoundCases]) check(library, skill);
+  if (options.write) requirePlaceForCases(library, skill);
   const caller = new Caller(model, options.timeout);
   const cases = await generateCases(library, set, skill, options.count, caller, untilInterrupted());
   if (options.format === 'json') {

@@ -1,6 +1,6 @@
 import type { CancellationToken } from 'vscode-languageserver';
 import { Caller } from '../activation/caller.js';
-import { addCases, casesOf, requireOwnFolder, requireSoundCases } from '../activation/cases.js';
+import { addCases, casesOf, requirePlaceForCases } from '../activation/cases.js';
 import { Conversation } from '../activation/conversation.js';
 import { DEFAULT_CASES, generateCases } from '../activation/generate.js';
 import { isModelError } from '../activation/model.js';
@@ -117,7 +117,7 @@ export function registerActivation(session: Session): void {
       const model = await connect(choice);
       const { library } = session;
       const { set, skill } = oneSkillIn(library, selection, model);
-      for (const check of [requireOwnFolder, requireSoundCases]) check(library, skill);
+      requirePlaceForCases(library, skill);
       return generateCases(library, set, skill, DEFAULT_CASES, new Caller(model, settings.timeoutSeconds), signal);
     }),
   );

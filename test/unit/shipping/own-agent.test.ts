@@ -52,6 +52,7 @@ describe.skipIf(process.platform === 'win32')('a program that misbehaves', () =>
     `echo '{"type":"system","subtype":"init","permissionMode":"dontAsk","tools":[${tools}]}'`;
 
   test.each([
+    ['claude-code', 'claude', `echo '{"type":"result","subtype":"success"}'`, 'The reply was empty'],
     ['claude-code', 'other', '', 'Claude Code is not installed'],
     ['claude-code:--dangerous', 'claude', '', 'is not the name of a model'],
     [

@@ -1,14 +1,7 @@
 // The coding agents that the user has installed, as models. Nothing here runs one.
-import { dirname, isAbsolute } from 'node:path';
-import which from 'which';
 import { UserError } from '../../core/errors.js';
+import { findProgram } from '../../workspace/programs.js';
 import type { Provider } from '../model.js';
-
-function findProgram(command: string): string | undefined {
-  // On Windows the search starts in the current folder, which is someone else's repository.
-  const isInstalled = (path: string) => isAbsolute(path) && dirname(path) !== process.cwd();
-  return which.sync(command, { all: true, nothrow: true })?.find(isInstalled);
-}
 
 function installed(id: string, title: string, command: string, kind: keyof typeof import('./drivers.js')): Provider {
   return {

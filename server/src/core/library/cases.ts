@@ -1,15 +1,30 @@
 // A skill's cases, and the files that a model under test may see.
 import { type CaseFile, parseCases } from '../documents/cases.js';
-import type { Files } from '../files.js';
-import { child, dirname, relative } from '../paths.js';
+import { FLOW_HOST } from '../documents/flow-tree.js';
+import { type Files, walkFiles } from '../files.js';
+import { basename, child, dirname, relative } from '../paths.js';
 import { kindOf, subjectsOfSkill } from '../rules/subjects.js';
+import { embeddingOf } from './embedded.js';
 import { defineQuery, type Library } from './library.js';
 import { shareableFiles } from './shareable.js';
 
 export const caseFileAt = defineQuery((library, path): CaseFile => parseCases(path, library.files.read(path).text));
 
+/** A flow has no place for cases, so those of its skill lie beside it, in `evals/NAME`. Undefined for other skills. */
+export function casesBesideFlow(library: Library, skill: string): string | undefined {
+  const embedding = embeddingOf(library, skill);
+  if (embedding?.set.host !== FLOW_HOST) return undefined;
+  return child(dirname(embedding.file), `evals/${basename(dirname(skill))}`);
+}
+
 /** The skill's files that may hold cases. */
 export function caseFilesOf(library: Library, skill: string): string[] {
+  const beside = casesBesideFlow(library, skill);
+  if (beside) {
+    return walkFiles(library.files, beside, () => true).flatMap((path) =>
+      path.endsWith('.json') ? child(beside, path) : [],
+    );
+  }
   return subjectsOfSkill(library, skill).filter((path) => kindOf(library, path) === 'cases');
 }
 
