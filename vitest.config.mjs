@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 // These need more than Node: other programs, servers or the corpus. Each has its own npm script.
-const heavySuites = ['hosts', 'sources', 'corpus', 'neovim'];
+const heavySuites = ['hosts', 'sources', 'corpus', 'neovim', 'install'];
 
 export default defineConfig({
   test: {

@@ -1,10 +1,14 @@
 // Node 20 compiles a script anew on every start, which for a small project is most of the time that `check` takes.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 
 /** The build writes the cache, by setting SKILLGLASS_WRITE_CODE_CACHE. Any other Node simply runs without one. */
 export function runWithCodeCache(bundle: string): void {
+  // A check is over before most optimised code would pay for its compiling. V8's flags differ between versions.
+  if (process.version.startsWith('v20.'))
+    setFlagsFromString('--no-turbo-inlining --interrupt-budget=600000 --no-regexp-tier-up');
   const cache = `${bundle}.${process.version}-${process.platform}-${process.arch}.cache`;
   const script = new Script(`(function (require, __dirname) {${readFileSync(bundle, 'utf8')}\n})`, {
     filename: bundle,

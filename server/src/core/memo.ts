@@ -23,10 +23,10 @@ interface Cell {
   reads: Cell[] | undefined;
 }
 
-const KEPT_BYTES = 96 * 1024 * 1024;
+const KEPT_BYTES = 32 * 1024 * 1024;
 
 export class Memo {
-  private readonly cells = new Map<object, Map<string, Cell>>();
+  private readonly tables = new Map<object, { readonly cells: Map<string, Cell>; latest: Cell | undefined }>();
   private readonly weighed = new Set<Cell>();
   private weight = 0;
   private running: Cell | undefined;
@@ -35,26 +35,7 @@ export class Memo {
   constructor(private readonly tracksReads: boolean) {}
 
   get<Context, Value>(query: Query<Context, Value>, context: Context, key: string): Value {
-    let byKey = this.cells.get(query);
-    if (!byKey) {
-      byKey = new Map();
-      this.cells.set(query, byKey);
-    }
-    let cell = byKey.get(key);
-    if (!cell) {
-      const erased = query as Query<never, unknown>;
-      cell = {
-        query: erased,
-        context,
-        key,
-        value: undefined,
-        state: 'stale',
-        weight: 0,
-        readers: undefined,
-        reads: undefined,
-      };
-      byKey.set(key, cell);
-    }
+    const cell = this.cellFor(query as Query<never, unknown>, context, key);
     if (this.tracksReads && this.running && !cell.readers?.has(this.running)) {
       cell.readers ??= new Set();
       cell.readers.add(this.running);
@@ -65,13 +46,30 @@ export class Memo {
     return cell.value as Value;
   }
 
+  private cellFor(query: Query<never, unknown>, context: unknown, key: string): Cell {
+    let table = this.tables.get(query);
+    if (!table) {
+      table = { cells: new Map(), latest: undefined };
+      this.tables.set(query, table);
+    }
+    // Rules ask about one file many times in a row, and comparing a path is cheaper than hashing it.
+    if (table.latest?.key === key) return table.latest;
+    let cell = table.cells.get(key);
+    if (!cell) {
+      cell = { query, context, key, value: undefined, state: 'stale', weight: 0, readers: undefined, reads: undefined };
+      table.cells.set(key, cell);
+    }
+    table.latest = cell;
+    return cell;
+  }
+
   keysOf(query: object): string[] {
-    return [...(this.cells.get(query)?.keys() ?? [])];
+    return [...(this.tables.get(query)?.cells.keys() ?? [])];
   }
 
   /** Forgets the given values and all that read them. `onStale` hears of each value that was lost. */
   invalidate(changed: Iterable<readonly [query: object, key: string]>, onStale: (query: object, key: string) => void) {
-    const pending = [...changed].flatMap(([query, key]) => this.cells.get(query)?.get(key) ?? []);
+    const pending = [...changed].flatMap(([query, key]) => this.tables.get(query)?.cells.get(key) ?? []);
     const firewalls = new Set<Cell>();
     const forget = (cell: Cell) => {
       for (const reader of cell.readers ?? []) pending.push(reader);
@@ -145,7 +143,9 @@ export class Memo {
     cell.state = 'stale';
     this.dropValue(cell);
     this.detachReads(cell);
-    this.cells.get(cell.query)?.delete(cell.key);
+    const table = this.tables.get(cell.query);
+    table?.cells.delete(cell.key);
+    if (table?.latest === cell) table.latest = undefined;
   }
 
   private detachReads(cell: Cell): void {

@@ -9,7 +9,7 @@ import {
   type WrittenPath,
   writtenPaths,
 } from '../documents/written-paths.js';
-import { type Files, isFolder } from '../files.js';
+import type { Files } from '../files.js';
 import { basename, child, dirname, resolve } from '../paths.js';
 import { detach, type Span, textOf } from '../text.js';
 import { resourcesOf, skillAround } from './discovery.js';
@@ -110,11 +110,14 @@ interface Source {
   readonly text: string;
   readonly page: string;
   readonly skillFolder: string;
+  /** Where a bare path may start from. */
+  readonly bases: readonly [string, ...string[]];
 }
 
 function sourceOf(library: Library, page: string): Source {
   const skillFolder = dirname(skillAround(library, dirname(page)) ?? page);
-  return { files: library.files, text: library.files.read(page).text, page, skillFolder };
+  const bases: Source['bases'] = dirname(page) === skillFolder ? [skillFolder] : [skillFolder, dirname(page)];
+  return { files: library.files, text: library.files.read(page).text, page, skillFolder, bases };
 }
 
 function linkReference(
@@ -145,7 +148,7 @@ function linkReference(
 const CONVENTIONAL = /^(scripts|references?|assets)$/;
 
 function mentionReference(source: Source, { span, variable, path }: WrittenPath): Reference | undefined {
-  const { files, text, page, skillFolder } = source;
+  const { files, text, skillFolder } = source;
   const form = variable ? 'anchored' : 'mention';
   const at = (end: number, location: Location): Reference => {
     return {
@@ -155,12 +158,12 @@ function mentionReference(source: Source, { span, variable, path }: WrittenPath)
       ...location,
     };
   };
-  const bases =
-    variable || dirname(page) === skillFolder ? ([skillFolder] as const) : ([skillFolder, dirname(page)] as const);
-  const first = path.slice(path.startsWith('./') ? 2 : 0).split('/', 1)[0] ?? '';
+  const bases = variable ? ([skillFolder] as const) : source.bases;
+  const first = /^(?:\.\/)?([^/]*)/.exec(path)?.[1] ?? '';
   const isOwn =
     variable !== '' ||
-    (path.includes('/') && (first === '..' || CONVENTIONAL.test(first) || isFolder(files, child(skillFolder, first))));
+    (path.includes('/') &&
+      (first === '..' || CONVENTIONAL.test(first) || files.list(skillFolder)?.get(first)?.kind === 'folder'));
   if (!isOwn && !bases.some((base) => nameIn(files, base, first))) {
     const location = fromAbove(source, path);
     return location && at(span.end, location);
@@ -212,10 +215,9 @@ export function findOnDisk(files: Files, base: string, path: string): string | u
 
 function nameIn(files: Files, folder: string, written: string): string | undefined {
   const entries = files.list(folder);
-  const spellings = /[^\0-\x7f]/.test(written)
-    ? [written, written.normalize('NFC'), written.normalize('NFD')]
-    : [written];
-  return spellings.find((name) => (entries?.get(name)?.kind ?? 'dangling') !== 'dangling');
+  const isThere = (name: string) => (entries?.get(name)?.kind ?? 'dangling') !== 'dangling';
+  if (isThere(written)) return written;
+  return /[^\0-\x7f]/.test(written) ? [written.normalize('NFC'), written.normalize('NFD')].find(isThere) : undefined;
 }
 
 function decode(written: string): string {

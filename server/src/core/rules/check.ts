@@ -1,6 +1,7 @@
 // Runs the rules on one file.
 import type { RuleLevel } from '../documents/config.js';
 import { messageOf } from '../errors.js';
+import type { TextFile } from '../files.js';
 import { bundleAt } from '../library/bundles.js';
 import { skillAround } from '../library/discovery.js';
 import { defineQuery, type Library } from '../library/library.js';
@@ -22,8 +23,8 @@ export const localFindings = defineQuery((library, path) => runRules(library, pa
 export const setWideFindings = defineQuery((library, path) => runRules(library, path, setWideRules));
 
 const ruleIds = rules.map(({ id }) => id);
-const localRules = rules.filter((rule) => !rule.isSetWide);
-const setWideRules = rules.filter((rule) => rule.isSetWide);
+const localRules = byKind(rules.filter((rule) => !rule.isSetWide));
+const setWideRules = byKind(rules.filter((rule) => rule.isSetWide));
 
 export function checkFile(library: Library, path: string): Finding[] {
   return [...localFindings(library, path), ...setWideFindings(library, path)];
@@ -33,13 +34,24 @@ export function inFileOrder(a: Finding, b: Finding): number {
   return byCodeUnit(a.file, b.file) || a.span.start - b.span.start || byCodeUnit(a.rule, b.rule);
 }
 
-export function runRules(library: Library, path: string, chosen: readonly Rule[]): readonly Finding[] {
+export function runRules(
+  library: Library,
+  path: string,
+  rulesFor: (kind: SubjectKind) => readonly Rule[],
+): readonly Finding[] {
   const kind = kindOf(library, path);
   if (!kind) return NONE;
+  const chosen = rulesFor(kind);
+  if (chosen.length === 0) return NONE;
   const levels = governingConfig(library, dirname(path)).rules;
   const check = new FileCheck(library, path, kind);
-  for (const rule of chosen) if (concerns(rule, kind)) check.run(rule, levels.get(rule.id));
+  for (const rule of chosen) check.run(rule, levels.get(rule.id));
   return check.findings.length > 0 ? check.findings : NONE;
+}
+
+function byKind(all: readonly Rule[]): (kind: SubjectKind) => readonly Rule[] {
+  const chosen: Partial<Record<SubjectKind, Rule[]>> = {};
+  return (kind) => (chosen[kind] ??= all.filter((rule) => concerns(rule, kind)));
 }
 
 function concerns(rule: Rule, kind: SubjectKind): boolean {
@@ -61,6 +73,7 @@ class FileCheck implements RuleContext {
   readonly findings: Finding[] = [];
   private rule = { id: '', severity: 'error' } as Pick<Rule, 'id' | 'severity'>;
   private level: Severity | undefined;
+  private problem: TextFile['problem'] | 'none';
   private readText: string | undefined;
 
   constructor(
@@ -100,8 +113,9 @@ class FileCheck implements RuleContext {
     const { library, path, kind } = this;
     if (kind === 'skill' || kind === 'link') rule.place?.(this, path);
     if (kind === 'link') return;
-    const problem = problemOf(library, path);
-    if (problem) {
+    this.problem ??= problemOf(library, path) ?? 'none';
+    const { problem } = this;
+    if (problem !== 'none') {
       if (kind !== 'yaml') rule.unreadable?.(this, problem);
     } else if (kind === 'skill') {
       rule.skill?.(this, skillAt(library, path));

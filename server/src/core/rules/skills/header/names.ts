@@ -3,8 +3,15 @@ import { quote } from '../../../wording.js';
 
 const LONGEST_NAME = 64;
 
+/** Nearly every name. Compiling a pattern for every script's letters takes longer than checking a skill. */
+const PLAIN_NAME = /^(?=.{1,64}$)[a-z\d]+(-[a-z\d]+)*$/;
+
 /** What the specification forbids in a name, as the end of a sentence. It allows the letters of any script. */
 export function nameFault(written: string): string | undefined {
+  return PLAIN_NAME.test(written) ? undefined : faultInAnyScript(written);
+}
+
+function faultInAnyScript(written: string): string | undefined {
   const name = written.normalize('NFKC');
   const length = countCodePoints(name);
   if (length > LONGEST_NAME) return `has ${length} characters; the limit is ${LONGEST_NAME}`;
@@ -18,6 +25,10 @@ export function nameFault(written: string): string | undefined {
 
 /** Undefined when no valid name keeps all the words. */
 export function toKebabCase(name: string): string | undefined {
+  return PLAIN_NAME.test(name) ? name : joinWordsOf(name);
+}
+
+function joinWordsOf(name: string): string | undefined {
   const words = name
     .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
     .toLowerCase()

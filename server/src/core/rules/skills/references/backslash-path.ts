@@ -20,10 +20,7 @@ export const backslashPath = defineRule({
   },
   page(context, skillPath) {
     const { library, path, text } = context;
-    if (!/[\w.]\\[\p{L}\p{N}.]/u.test(text)) return;
-    const found = [
-      ...text.matchAll(/(?<![\w.\\/:-])[\w./-]{1,200}(?:\\[\p{L}\p{N}_./%-]{1,200}){1,20}(?<=\.\w+)/gu),
-    ].filter(({ 0: written, index }) => {
+    const found = backslashedPaths(text).filter(({ written, index }) => {
       const slashed = written.replaceAll('\\', '/').replaceAll('%20', ' ');
       if (![dirname(path), dirname(skillPath)].some((base) => findOnDisk(library.files, base, slashed))) return false;
       const line = lineAround(text, index);
@@ -36,7 +33,7 @@ export const backslashPath = defineRule({
           !/^(powershell|pwsh|ps1?|cmd|bat|batch)\b/i.test(regionAt(markdownAt(library, path), index)?.info ?? ''))
       );
     });
-    reportEach(context, found, ({ 0: written, index }) => {
+    reportEach(context, found, ({ written, index }) => {
       const span = { start: index, end: index + written.length };
       const changes = [editFile(path, { span, text: written.replaceAll('\\', '/') })];
       return {
@@ -47,3 +44,20 @@ export const backslashPath = defineRule({
     });
   },
 });
+
+/** The search starts from a backslash with a file's extension after it, since few lines have one. */
+function backslashedPaths(text: string): { written: string; index: number }[] {
+  const found = [];
+  const hint = /\\(?:[\w./%-]|[^\0-\x7f]){0,200}?\.\w/g;
+  for (let match = text.includes('\\') ? hint.exec(text) : null; match; match = hint.exec(text)) {
+    const start = text.lastIndexOf('\n', match.index) + 1;
+    const end = text.indexOf('\n', match.index);
+    hint.lastIndex = end < 0 ? text.length : end;
+    for (const { 0: written, index } of text.slice(start, hint.lastIndex).matchAll(backslashedPath())) {
+      found.push({ written, index: start + index });
+    }
+  }
+  return found;
+}
+
+const backslashedPath = () => /(?<![\w.\\/:-])[\w./-]{1,200}(?:\\[\p{L}\p{N}_./%-]{1,200}){1,20}(?<=\.\w+)/gu;

@@ -62,6 +62,7 @@ const NEEDS_NO_POINTER = /\/(\.|__|readme|licen[cs]e|notice|requirements|package
 
 function isNamed(text: string, resource: string): boolean {
   const name = basename(resource);
+  if (text.includes(name)) return true;
   const stem = name.replace(/\.\w+$/, '');
   const spellings = [
     ...['NFC', 'NFD'].flatMap((form) => [name.normalize(form), name.normalize(form).replaceAll('_', '\\_')]),
