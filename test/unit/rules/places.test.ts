@@ -18,6 +18,15 @@ describe('not discovered', () => {
     expect(afterFix(fixture).findings()).toEqual([]);
   });
 
+  test.each([
+    ['.opencode', 1],
+    ['.claude', 0],
+    ['.agents', 0],
+  ])('OpenCode misses a dot-folder only in its own folder: %s', (top, missed) => {
+    const fixture = `=== skillglass.yaml\nhosts: [opencode]\n${skill(`${top}/skills/.parked/pdf`)}`;
+    expect(findingsIn(fixture).map(({ rule }) => rule)).toEqual(Array(missed).fill('undiscovered-skill'));
+  });
+
   test('a symlinked SKILL.md is missed by the one host that does not follow it', () => {
     const links = ['.agents', '.claude'].map((host) => `=== ${host}/skills/pdf/SKILL.md -> ../../../${PDF}\n`);
     expect(findingsIn(skill('skills/pdf') + links.join(''))).toMatchObject([

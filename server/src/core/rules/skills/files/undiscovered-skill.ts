@@ -73,7 +73,8 @@ function reportPlacement({ library, path, report }: RuleContext, place: Place): 
     if (steps.length > discovery.depth)
       return `it lies more than ${count(discovery.depth, 'folder')} below ${place.name}`;
     if (steps.length === 0 && !discovery.findsRootSkill) return `it has no folder of its own in ${place.name}`;
-    if (!discovery.findsDotFolders && steps.some((step) => step.startsWith('.')))
+    const findsDotFolders = discovery.findsDotFolders || discovery.findsDotFoldersIn?.includes(place.name);
+    if (!findsDotFolders && steps.some((step) => step.startsWith('.')))
       return 'it lies in a folder whose name starts with a dot';
     return isLink && !discovery.followsLinkedFile
       ? 'its SKILL.md is a symlink, where only a linked folder is followed'
