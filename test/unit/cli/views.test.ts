@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { expect, test } from 'vitest';
 import { runCli } from '../../support/cli.js';
 import { skill, writeFixture } from '../../support/fixture.js';
@@ -47,6 +48,12 @@ test('budget says whose description a host drops, and that its figures are estim
   expect(stdout).toMatch(/^s0 +\d+ +\d+ +whole$/m);
   expect(stdout).toMatch(/^s9 +\d+ +\d+ +dropped$/m);
   expect(stdout).toContain('estimates');
+});
+
+test('a view of the current folder is headed by its name', async () => {
+  const folder = writeFixture(PROJECT);
+  const { stdout } = await runCli(folder, ['budget']);
+  expect(stdout.split(' on ')[0]).toBe(basename(folder));
 });
 
 test("explain prints a rule's page", async () => {

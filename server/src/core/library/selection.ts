@@ -4,7 +4,7 @@ import { entryAt } from '../files.js';
 import type { Host } from '../hosts/host.js';
 import { hosts, requireHost } from '../hosts/index.js';
 import { spec } from '../hosts/spec.js';
-import { dirname, relative, resolve } from '../paths.js';
+import { basename, dirname, relative, resolve } from '../paths.js';
 import { joinWords, quote } from '../wording.js';
 import { optionsWithoutAgent, requireAgent, selectFromAgent, selectFromTeam } from './agent-selection.js';
 import { governingProject } from './agents.js';
@@ -170,7 +170,7 @@ function matchPath(library: Library, folder: string, path: string): Match | unde
   const isOneSkill = path !== folder && skillFileNameIn(library, path) !== undefined;
   const under = isOneSkill ? [] : skillsUnder(library, path);
   const skills = under.filter((skill) => !under.includes(originalOf(library, skill) ?? ''));
-  if (skills.length > 0) return { label: relative(folder, path), skills };
+  if (skills.length > 0) return { label: path === folder ? basename(path) : relative(folder, path), skills };
   const around = skillAround(library, path);
   if (!around)
     throw new UserError(`There are no skills in ${path === folder ? 'this folder' : quote(relative(folder, path))}.`);
