@@ -1,6 +1,8 @@
 // What an agent is offered: its sources and selectors, merged by its host's precedence.
+
 import type { YamlScalar } from '../documents/yaml-tree.js';
 import { entryAt } from '../files.js';
+import { groupBy } from '../groups.js';
 import type { Host } from '../hosts/host.js';
 import { keptNamesake } from '../hosts/index.js';
 import { sameItems } from '../memo.js';
@@ -142,12 +144,7 @@ function onceEach(skills: readonly Offered[], host: Host | undefined): Offered[]
 }
 
 function groupByName(library: Library, skills: readonly Offered[]): Map<string, Offered[]> {
-  const byName = new Map<string, Offered[]>();
-  for (const offered of skills) {
-    const name = nameOf(library, offered.path).normalize();
-    byName.get(name)?.push(offered) ?? byName.set(name, [offered]);
-  }
-  return byName;
+  return groupBy(skills, ({ path }) => nameOf(library, path).normalize());
 }
 
 function settle(library: Library, skills: readonly Offered[], host: Host | undefined): Map<string, string> {

@@ -1,5 +1,6 @@
 import { type Header, parseHeader } from '../documents/header.js';
 import { scalarAt } from '../documents/yaml-tree.js';
+import { groupBy } from '../groups.js';
 import type { SkillFile } from '../hosts/host.js';
 import { sameItems } from '../memo.js';
 import { ancestors, basename, dirname } from '../paths.js';
@@ -72,14 +73,10 @@ export const skillsIn = defineQuery(
   { equals: sameItems },
 );
 
-export const skillsByNameIn = defineQuery((library, root): ReadonlyMap<string, readonly string[]> => {
-  const byName = new Map<string, string[]>();
-  for (const path of skillsIn(library, root)) {
-    const name = nameOf(library, path).normalize();
-    byName.get(name)?.push(path) ?? byName.set(name, [path]);
-  }
-  return byName;
-});
+export const skillsByNameIn = defineQuery(
+  (library, root): ReadonlyMap<string, readonly string[]> =>
+    groupBy(skillsIn(library, root), (path) => nameOf(library, path).normalize()),
+);
 
 const named = defineQuery(
   (library, key) => {

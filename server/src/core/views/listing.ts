@@ -179,7 +179,7 @@ export function listSkill(library: Library, path: string): ListedSkill {
   };
 }
 
-export function listBundle(library: Library, path: string): ListedBundle {
+function listBundle(library: Library, path: string): ListedBundle {
   const { name, description = '', members, root } = bundleAt(library, path);
   const winner = name === undefined ? undefined : bundlesByNameIn(library, root).get(name.normalize())?.[0];
   return {

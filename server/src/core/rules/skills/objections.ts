@@ -2,8 +2,9 @@
 // knows a fault adds the hosts' consequence to its own words.
 import { parseHeader } from '../../documents/header.js';
 import { nodeAt, toValue } from '../../documents/yaml-tree.js';
+import { groupBy } from '../../groups.js';
 import type { Cause, Host, LoadedSkill, SkillFile } from '../../hosts/host.js';
-import { hosts, requireHost } from '../../hosts/index.js';
+import { hosts, requireHost, titlesOf } from '../../hosts/index.js';
 import { spec } from '../../hosts/spec.js';
 import { judge, type LocatedReason, type Verdict } from '../../hosts/verdict.js';
 import { defineQuery, type Library } from '../../library/library.js';
@@ -14,7 +15,7 @@ import { quote } from '../../wording.js';
 import type { Report, RuleContext } from '../rule.js';
 import { isTriggerKey, misspeltRequiredKey, REQUIRED_KEYS } from './header/keys.js';
 import { nameFault } from './header/names.js';
-import { groupBy, idsOf, reportEach, titlesOf } from './reporting.js';
+import { idsOf, reportEach } from './reporting.js';
 
 export interface Objection extends LocatedReason {
   readonly host: Host;
@@ -189,11 +190,7 @@ export function reportWithHosts(
   const faultOfKey = new Map(faults.toReversed().map((fault) => [fault.key, fault]));
   const faultOf = ({ key }: Objection) =>
     key === undefined ? faults[0] : (faultOfKey.get(key) ?? faultOfKey.get(undefined));
-  const explained = new Map<Fault | undefined, Objection[]>();
-  for (const objection of objections) {
-    const fault = faultOf(objection);
-    explained.get(fault)?.push(objection) ?? explained.set(fault, [objection]);
-  }
+  const explained = groupBy(objections, faultOf);
   reportEach(context, faults, (fault) => {
     const group = explained.get(fault);
     if (!group) return fault;

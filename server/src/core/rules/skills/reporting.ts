@@ -4,7 +4,7 @@ import { projectOf } from '../../library/project.js';
 import { nearest } from '../../nearest.js';
 import { dirname, isInside, relative } from '../../paths.js';
 import type { Span } from '../../text.js';
-import { formatNumber, joinWords } from '../../wording.js';
+import { formatNumber } from '../../wording.js';
 import type { Report, RuleContext } from '../rule.js';
 
 export const FILE_START: Span = { start: 0, end: 0 };
@@ -20,20 +20,6 @@ export function reportEach<Item>(context: RuleContext, items: readonly Item[], d
     const isCut = rest > 0 && index === MOST_REPORTS - 1;
     context.report(isCut ? { ...report, message: `${report.message} (${formatNumber(rest)} more follow)` } : report);
   }
-}
-
-/** In order of first appearance. No group is empty. */
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, [Item, ...Item[]]> {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    groups.get(key)?.push(item) ?? groups.set(key, [item]);
-  }
-  return groups;
-}
-
-export function titlesOf(hosts: readonly Host[]): string {
-  return joinWords(hosts.map(({ title }) => title));
 }
 
 export function idsOf(hosts: readonly Host[]): string[] {

@@ -1,6 +1,8 @@
 import { regionAt } from '../../../documents/markdown.js';
 import { entryOf } from '../../../documents/yaml-tree.js';
+import { groupBy } from '../../../groups.js';
 import type { Host } from '../../../hosts/host.js';
+import { titlesOf } from '../../../hosts/index.js';
 import { markdownAt } from '../../../library/references.js';
 import type { Skill } from '../../../library/skills.js';
 import { judgeSkill, skillContext } from '../../../library/targets.js';
@@ -10,7 +12,7 @@ import { defineRule, type RuleContext, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { realTargetsOf } from '../objections.js';
 import { isInSamePlugin } from '../references/pages.js';
-import { groupBy, idsOf, lineAround, MOST_RELATED, titlesOf } from '../reporting.js';
+import { idsOf, lineAround, MOST_RELATED } from '../reporting.js';
 
 const counting = (field: string) =>
   exampleSkill({ folder: '.claude/skills/pdf', body: `List the fields with \`awk '{print ${field}}' fields.txt\`.` });

@@ -1,5 +1,6 @@
 import { regionAt } from '../../../documents/markdown.js';
 import { isFile } from '../../../files.js';
+import { groupBy } from '../../../groups.js';
 import { findOnDisk, markdownAt } from '../../../library/references.js';
 import { basename } from '../../../paths.js';
 import { type Span, textOf } from '../../../text.js';
@@ -7,7 +8,7 @@ import { quote } from '../../../wording.js';
 import { defineRule, type RuleContext, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { realTargetsOf } from '../objections.js';
-import { groupBy, lineAround, MOST_RELATED, reportEach } from '../reporting.js';
+import { lineAround, MOST_RELATED, reportEach } from '../reporting.js';
 import { folderPrefixFor } from './skill-folder.js';
 
 const running = (script: string) =>

@@ -1,9 +1,10 @@
 import { LEADING_VARIABLE } from '../../../documents/written-paths.js';
-import { hosts } from '../../../hosts/index.js';
+import { groupBy } from '../../../groups.js';
+import { hosts, titlesOf } from '../../../hosts/index.js';
 import { defineRule, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { realTargetsOf } from '../objections.js';
-import { groupBy, idsOf, MOST_RELATED, reportEach, titlesOf } from '../reporting.js';
+import { idsOf, MOST_RELATED, reportEach } from '../reporting.js';
 import { folderPrefixFor, folderVariablesOf } from './skill-folder.js';
 
 const running = (variable: string) =>

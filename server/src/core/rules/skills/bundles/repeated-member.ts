@@ -1,7 +1,8 @@
+import { groupBy } from '../../../groups.js';
 import { quote } from '../../../wording.js';
 import { defineRule } from '../../rule.js';
 import { exampleBundle } from '../examples.js';
-import { groupBy, reportEach } from '../reporting.js';
+import { reportEach } from '../reporting.js';
 import { removingMember, writtenName } from './members.js';
 
 export const repeatedMember = defineRule({

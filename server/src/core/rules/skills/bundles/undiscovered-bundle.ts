@@ -1,6 +1,7 @@
 import { parseBundle } from '../../../documents/bundle.js';
 import { scalarAt, type YamlDocument } from '../../../documents/yaml-tree.js';
 import { entryAt, isFile } from '../../../files.js';
+import { titlesOf } from '../../../hosts/index.js';
 import { MANIFEST_NAMES } from '../../../library/bundles.js';
 import { projectOf } from '../../../library/project.js';
 import { ancestors, basename, child, dirname, isInside, relative } from '../../../paths.js';
@@ -8,7 +9,7 @@ import { quote } from '../../../wording.js';
 import { defineRule, type RuleContext, unsafeFix } from '../../rule.js';
 import { exampleBundle, exampleSkill } from '../examples.js';
 import { realTargetsOf } from '../objections.js';
-import { FILE_START, idsOf, titlesOf } from '../reporting.js';
+import { FILE_START, idsOf } from '../reporting.js';
 
 const OFFICE = 'name: office\nskills: [pdf]';
 

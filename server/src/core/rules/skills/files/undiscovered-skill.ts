@@ -1,6 +1,8 @@
 import { findHeader } from '../../../documents/header.js';
 import { entryAt } from '../../../files.js';
+import { groupBy } from '../../../groups.js';
 import type { Host } from '../../../hosts/host.js';
+import { titlesOf } from '../../../hosts/index.js';
 import { skillAround } from '../../../library/discovery.js';
 import type { Library } from '../../../library/library.js';
 import { type Place, placeOf } from '../../../library/places.js';
@@ -10,7 +12,7 @@ import { defineRule, type Fix, type RuleContext, unsafeFix } from '../../rule.js
 import { kindOf } from '../../subjects.js';
 import { exampleSkill } from '../examples.js';
 import { realTargetsOf } from '../objections.js';
-import { FILE_START, groupBy, idsOf, titlesOf } from '../reporting.js';
+import { FILE_START, idsOf } from '../reporting.js';
 
 export const undiscoveredSkill = defineRule({
   id: 'undiscovered-skill',

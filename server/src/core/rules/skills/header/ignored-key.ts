@@ -1,8 +1,9 @@
 import { entryOf } from '../../../documents/yaml-tree.js';
+import { titlesOf } from '../../../hosts/index.js';
 import { defineRule } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { listingOn, realTargetsOf } from '../objections.js';
-import { idsOf, titlesOf } from '../reporting.js';
+import { idsOf } from '../reporting.js';
 
 const KEY = 'disable-model-invocation';
 

@@ -1,3 +1,4 @@
+import { titlesOf } from '../../../hosts/index.js';
 import { referencesWhere } from '../../../library/references.js';
 import { dirname, isInside } from '../../../paths.js';
 import { textOf } from '../../../text.js';
@@ -6,7 +7,7 @@ import { defineRule } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { flattenedTarget } from '../files/flattened-symlink.js';
 import { realTargetsOf } from '../objections.js';
-import { idsOf, MOST_RELATED, reportEach, titlesOf } from '../reporting.js';
+import { idsOf, MOST_RELATED, reportEach } from '../reporting.js';
 import { isInSamePlugin, isSampleText } from './pages.js';
 
 export const outsideReference = defineRule({

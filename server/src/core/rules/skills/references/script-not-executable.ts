@@ -1,12 +1,13 @@
 import { regionAt } from '../../../documents/markdown.js';
 import { isFile } from '../../../files.js';
+import { groupBy } from '../../../groups.js';
 import { markdownAt, type Reference, referencesWhere } from '../../../library/references.js';
 import { dirname, isInside, relative } from '../../../paths.js';
 import { textOf } from '../../../text.js';
 import { quote } from '../../../wording.js';
 import { defineRule, type RuleContext, safeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
-import { groupBy, lineAround, reportEach } from '../reporting.js';
+import { lineAround, reportEach } from '../reporting.js';
 import { SCRIPT } from './unused-resource.js';
 
 const running = (fact: string) =>

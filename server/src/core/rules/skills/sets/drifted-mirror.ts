@@ -1,4 +1,5 @@
 import { scalarAt } from '../../../documents/yaml-tree.js';
+import { groupBy } from '../../../groups.js';
 import { isInSource } from '../../../library/agents.js';
 import { collisionsOf, isCopy } from '../../../library/collisions.js';
 import { foundUnder } from '../../../library/discovery.js';
@@ -11,7 +12,7 @@ import { basename, dirname } from '../../../paths.js';
 import { quote } from '../../../wording.js';
 import { defineRule } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
-import { FILE_START, groupBy, shownFrom } from '../reporting.js';
+import { FILE_START, shownFrom } from '../reporting.js';
 import { overlap, wordsOf } from './similarity.js';
 
 const CLAUDE = exampleSkill({ folder: '.claude/skills/pdf' });

@@ -1,4 +1,6 @@
 import { scalarAt } from '../../../documents/yaml-tree.js';
+import { groupBy } from '../../../groups.js';
+import { titlesOf } from '../../../hosts/index.js';
 import { spec } from '../../../hosts/spec.js';
 import { bundleAt, bundlesByNameIn } from '../../../library/bundles.js';
 import { type Collision, collisionsOf, isCopy } from '../../../library/collisions.js';
@@ -7,7 +9,7 @@ import { skillAt } from '../../../library/skills.js';
 import { count, quote } from '../../../wording.js';
 import { defineRule, type RuleContext } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
-import { FILE_START, groupBy, idsOf, MOST_RELATED, shownFrom, titlesOf } from '../reporting.js';
+import { FILE_START, idsOf, MOST_RELATED, shownFrom } from '../reporting.js';
 
 const signing = (folder: string) => exampleSkill({ folder, description: 'Signs contracts.' });
 
