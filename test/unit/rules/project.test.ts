@@ -52,7 +52,7 @@ test('rule levels and excludes apply', () => {
 test('a rule that throws is reported and does not stop the others', () => {
   const { library } = openFixture(skill('skills/a', LINK));
   const failing = { ...rules[0], id: 'failing', skill: () => JSON.parse('{') };
-  const found = runRules(library, `${TOP}/skills/a/SKILL.md`, () => [failing, ...rules]);
+  const found = runRules(library, `${TOP}/skills/a/SKILL.md`, [failing, ...rules]);
   expect(found.map(({ rule }) => rule)).toEqual(['internal-error', 'missing-reference']);
   expect(found[0].message).toContain('failing');
 });

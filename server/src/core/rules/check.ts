@@ -23,8 +23,8 @@ export const localFindings = defineQuery((library, path) => runRules(library, pa
 export const setWideFindings = defineQuery((library, path) => runRules(library, path, setWideRules));
 
 const ruleIds = rules.map(({ id }) => id);
-const localRules = byKind(rules.filter((rule) => !rule.isSetWide));
-const setWideRules = byKind(rules.filter((rule) => rule.isSetWide));
+const localRules = rules.filter((rule) => !rule.isSetWide);
+const setWideRules = rules.filter((rule) => rule.isSetWide);
 
 export function checkFile(library: Library, path: string): Finding[] {
   return [...localFindings(library, path), ...setWideFindings(library, path)];
@@ -34,14 +34,10 @@ export function inFileOrder(a: Finding, b: Finding): number {
   return byCodeUnit(a.file, b.file) || a.span.start - b.span.start || byCodeUnit(a.rule, b.rule);
 }
 
-export function runRules(
-  library: Library,
-  path: string,
-  rulesFor: (kind: SubjectKind) => readonly Rule[],
-): readonly Finding[] {
+export function runRules(library: Library, path: string, given: readonly Rule[]): readonly Finding[] {
   const kind = kindOf(library, path);
   if (!kind) return NONE;
-  const chosen = rulesFor(kind);
+  const chosen = rulesFor(kind, given);
   if (chosen.length === 0) return NONE;
   const levels = governingConfig(library, dirname(path)).rules;
   const check = new FileCheck(library, path, kind);
@@ -49,9 +45,13 @@ export function runRules(
   return check.findings.length > 0 ? check.findings : NONE;
 }
 
-function byKind(all: readonly Rule[]): (kind: SubjectKind) => readonly Rule[] {
-  const chosen: Partial<Record<SubjectKind, Rule[]>> = {};
-  return (kind) => (chosen[kind] ??= all.filter((rule) => concerns(rule, kind)));
+const rulesByKind = new WeakMap<readonly Rule[], Partial<Record<SubjectKind, Rule[]>>>();
+
+function rulesFor(kind: SubjectKind, given: readonly Rule[]): readonly Rule[] {
+  const byKind = rulesByKind.get(given) ?? {};
+  rulesByKind.set(given, byKind);
+  byKind[kind] ??= given.filter((rule) => concerns(rule, kind));
+  return byKind[kind];
 }
 
 function concerns(rule: Rule, kind: SubjectKind): boolean {
