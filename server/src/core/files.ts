@@ -22,6 +22,8 @@ export interface FileFacts {
 
 /** All that the core knows of a file system. No method throws. */
 export interface Files {
+  /** The user's home folder, which has their Git settings. Absent in a view that holds only skills. */
+  readonly home?: string;
   /** Entries by their exact name, sorted. Undefined when the folder is missing or unreadable. */
   list(folder: string): ReadonlyMap<string, Entry> | undefined;
   read(path: string): TextFile;

@@ -4,6 +4,7 @@ import { isUserError, messageOf, UserError } from '../core/errors.js';
 import { child, dirname } from '../core/paths.js';
 import { isSkillPath } from '../sources/tree.js';
 import { disk } from '../workspace/disk.js';
+import { machine } from '../workspace/machine.js';
 import { fromNative } from '../workspace/native-paths.js';
 import { swapIn } from '../workspace/swap.js';
 import { unsharedIn } from '../workspace/unshared.js';
@@ -42,7 +43,7 @@ export function deliver({ outputs }: Shipment): void {
   const parent = dirname(outputs[0]?.path ?? '');
   const keptOf = (output: Output) =>
     'files' in output && disk.linkTarget(output.path) === undefined
-      ? unsharedIn(disk, output.path, output.files.keys())
+      ? unsharedIn({ ...disk, home: machine.home }, output.path, output.files.keys())
       : [];
   const swaps = outputs.map((output) => ({
     path: output.path,

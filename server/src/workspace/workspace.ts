@@ -47,6 +47,7 @@ export class Workspace {
     const containerAbove = (path: string) =>
       /\.ya?ml\//i.test(path) ? containerOf(this.library, dirname(path)) : undefined;
     const files: Files = {
+      home: options.machine.home,
       realPath,
       linkTarget: (path) => (entryAt(files, path)?.isLink ? options.disk.linkTarget(path) : undefined),
       list: (folder) => {

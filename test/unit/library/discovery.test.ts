@@ -99,6 +99,26 @@ describe('the files that may leave the machine', () => {
     ]);
   });
 
+  test.each([
+    ['a pattern with a slash', '=== .gitignore\nskills/\n**/*.pem\n'],
+    ['a whole path', '=== .gitignore\nskills/\n/skills/a/key.pem\n'],
+    ['info/exclude', '=== .git/info/exclude\nskills/\n*.pem\n'],
+    ["Git's default global file", '=== /home/user/.config/git/ignore\n*.pem\n'],
+    [
+      'core.excludesFile',
+      '=== /home/user/.gitconfig crlf\n[core]\n\texcludesFile = ~/mine # Mine\n=== /home/user/mine\nskills\n*.pem\n',
+    ],
+    [
+      'a quoted core.excludesFile',
+      '=== /home/user/.gitconfig\n[core]\nexcludesfile="/my files/all"\n=== /my files/all\n*.pem\n',
+    ],
+  ])('leave out what is ignored by %s, even in an ignored folder', (_, ignores) => {
+    expect(shared(`=== .git/HEAD\n${ignores}${skill('skills/a')}${files('key.pem', 'notes.md')}`)).toEqual([
+      'SKILL.md',
+      'notes.md',
+    ]);
+  });
+
   test('follow a symlink only to another of them', () => {
     const links = files(
       'docs/a.md',

@@ -1,10 +1,10 @@
 import ignore, { type Ignore } from 'ignore';
 import { entryAt, type Files } from '../files.js';
-import { basename, child, dirname, isInside, relative } from '../paths.js';
+import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../paths.js';
 
 /**
  * The files of a skill that may leave the machine, relative to its folder and with the skill file among them. Model
- * reads, `pack`, `export` and `publish` all use this: never `.env` files, `.git`, what a .gitignore at or above them
+ * reads, `pack`, `export` and `publish` all use this: never `.env` files, `.git`, what Git
  * ignores, or a symlink that leaves the skill or leads to any of those.
  */
 export function shareableFiles(files: Files, skillPath: string): string[] {
@@ -38,6 +38,7 @@ export function shareableFiles(files: Files, skillPath: string): string[] {
 
 interface Patterns {
   readonly folder: string;
+  readonly text: string;
   readonly matcher: Ignore;
 }
 
@@ -45,32 +46,47 @@ function isPrivate(name: string): boolean {
   return /^(\.git|\.env|\.env\..*|\.envrc|.*\.env)$/i.test(name);
 }
 
-function patternsIn(files: Files, folder: string, name = '.gitignore'): Patterns[] {
-  const { text } = files.read(child(folder, name));
-  return text ? [{ folder, matcher: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }] : [];
+function patternsOf(folder: string, text: string): Patterns[] {
+  return text ? [{ folder, text, matcher: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }] : [];
 }
 
-/** Patterns of the enclosing work tree. One file's patterns are left out if they ignore the whole skill. */
+function patternsIn(files: Files, folder: string, name = '.gitignore'): Patterns[] {
+  return patternsOf(folder, files.read(child(folder, name)).text);
+}
+
+/** Patterns of the enclosing work tree, nearest first. */
 function patternsAbove(files: Files, top: string): Patterns[] {
   const patterns: Patterns[] = [];
-  for (let folder = top; ; folder = dirname(folder)) {
+  for (const folder of ancestors(top)) {
     if (folder !== top) patterns.push(...patternsIn(files, folder));
     if (files.list(folder)?.has('.git')) {
-      patterns.push(...patternsIn(files, folder, '.git/info/exclude'));
+      patterns.push(...patternsIn(files, folder, '.git/info/exclude'), ...patternsOf(folder, globalIgnores(files)));
       break;
     }
-    if (dirname(folder) === folder) break;
   }
-  return patterns.map((found) => (isIgnored([found], child(top, 'SKILL.md')) ? unanchored(files, found, top) : found));
+  return patterns.flatMap((found) => (isIgnored([found], child(top, 'SKILL.md')) ? sparingSkill(found, top) : found));
+}
+
+/** The text of the user's `core.excludesFile`, or of Git's default for it. */
+function globalIgnores({ home, read }: Files): string {
+  if (home === undefined) return '';
+  const settings = ['.config/git/config', '.gitconfig'].map((name) => read(child(home, name)).text).join('\n');
+  const [, quoted, plain] =
+    [...settings.matchAll(/^[ \t]*excludesfile[ \t]*=[ \t]*(?:"(.*)"|([^#;\r\n]*))/gim)].at(-1) ?? [];
+  const written = (quoted ?? plain ?? '~/.config/git/ignore').trim().replace(/\\+/g, '/');
+  return read(resolve(home, written.replace(/^~\//, ''))).text;
 }
 
 /** A skill in an ignored folder is still shared, but `*.pem` in the same .gitignore still keeps a key back. */
-function unanchored(files: Files, { folder }: Patterns, top: string): Patterns {
-  const lines = files.read(child(folder, '.gitignore')).text.split(/\r?\n/);
-  const byName = lines.filter(
-    (line) => !/\/./.test(line) && !ignore({ ignorecase: false }).add(line).ignores('SKILL.md'),
-  );
-  return { folder: top, matcher: ignore({ ignorecase: false, allowRelativePaths: true }).add(byName) };
+function sparingSkill({ folder, text }: Patterns, top: string): Patterns[] {
+  const from = (base: string, lines: readonly string[]) => {
+    const skill = relative(base, child(top, 'SKILL.md'));
+    return patternsOf(base, lines.filter((line) => !ignore({ ignorecase: false }).add(line).ignores(skill)).join('\n'));
+  };
+  const lines = text.split(/\r?\n/);
+  // A name such as `.*` or `build` may match both a folder above the skill and something in it.
+  const names = lines.filter((line) => !/\/./.test(line));
+  return [...from(folder, lines), ...from(top, names)];
 }
 
 function isIgnored(nearestFirst: readonly Patterns[], path: string): boolean {
