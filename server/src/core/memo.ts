@@ -19,7 +19,8 @@ interface Cell {
   /** `dropped` is still valid, but has to be computed again to be read. */
   state: 'stale' | 'fresh' | 'dropped';
   weight: number;
-  readers: Set<Cell> | undefined;
+  /** Most values have one reader, and a large workspace has a million values. */
+  readers: Cell | Set<Cell> | undefined;
   reads: Cell[] | undefined;
 }
 
@@ -36,12 +37,7 @@ export class Memo {
 
   get<Context, Value>(query: Query<Context, Value>, context: Context, key: string): Value {
     const cell = this.cellFor(query as Query<never, unknown>, context, key);
-    if (this.tracksReads && this.running && !cell.readers?.has(this.running)) {
-      cell.readers ??= new Set();
-      cell.readers.add(this.running);
-      this.running.reads ??= [];
-      this.running.reads.push(cell);
-    }
+    if (this.tracksReads && this.running) recordRead(this.running, cell);
     if (cell.state !== 'fresh') this.run(cell);
     return cell.value as Value;
   }
@@ -72,13 +68,13 @@ export class Memo {
     const pending = [...changed].flatMap(([query, key]) => this.tables.get(query)?.cells.get(key) ?? []);
     const firewalls = new Set<Cell>();
     const forget = (cell: Cell) => {
-      for (const reader of cell.readers ?? []) pending.push(reader);
+      for (const reader of readersOf(cell)) pending.push(reader);
       onStale(cell.query, cell.key);
     };
     while (pending.length > 0 || firewalls.size > 0) {
       for (let cell = pending.pop(); cell; cell = pending.pop()) {
         if (firewalls.has(cell)) continue;
-        if (cell.query.equals && cell.state === 'fresh' && cell.readers?.size) firewalls.add(cell);
+        if (cell.query.equals && cell.state === 'fresh' && cell.readers) firewalls.add(cell);
         else if (cell.state !== 'stale') {
           forget(cell);
           this.remove(cell);
@@ -149,9 +145,28 @@ export class Memo {
   }
 
   private detachReads(cell: Cell): void {
-    for (const read of cell.reads ?? []) read.readers?.delete(cell);
+    for (const read of cell.reads ?? []) {
+      const { readers } = read;
+      if (readers === cell || (readers instanceof Set && readers.delete(cell) && readers.size === 0))
+        read.readers = undefined;
+    }
     cell.reads = undefined;
   }
+}
+
+function recordRead(reader: Cell, cell: Cell): void {
+  const { readers } = cell;
+  if (readers instanceof Set) {
+    if (readers.has(reader)) return;
+    readers.add(reader);
+  } else if (readers === reader) return;
+  else cell.readers = readers ? new Set([readers, reader]) : reader;
+  if (reader.reads) reader.reads.push(cell);
+  else reader.reads = [cell];
+}
+
+function readersOf({ readers }: Cell): Iterable<Cell> {
+  return readers instanceof Set ? readers : readers ? [readers] : [];
 }
 
 export function sameItems<T>(a: readonly T[], b: readonly T[]): boolean {

@@ -11,7 +11,7 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../../package.json';
-import { entryAt } from '../core/files.js';
+import { entryAt, isFolder } from '../core/files.js';
 import { workspaceListing } from '../core/views/listing.js';
 import { FilesChanged, ListingChanged } from '../protocol/library.js';
 import { disk } from '../workspace/disk.js';
@@ -89,6 +89,9 @@ export function startServer(): void {
     if (moved.length > 0) workspace.entriesChanged(moved);
     workspace.filesChanged(edited);
     if (moved.length + edited.length > 0) changed();
+    // A watcher can miss what is written into a new folder before it has begun to watch that folder.
+    const folders = moved.filter((path) => isFolder(workspace.library.files, path));
+    if (folders.length > 0) setTimeout(() => session.refresh(folders), 1500);
   }
 
   /** Without a watcher, opening or saving a file is our only hint that the disk may have changed. */

@@ -49,6 +49,17 @@ test('folders that are created, moved and deleted are followed', async () => {
   await eventually(server.problems).toEqual(UNKNOWN);
 });
 
+test('a file that reaches a new folder unreported is still found', async () => {
+  const top = writeFixture(skill('skills/docx'));
+  const server = await startServer(top);
+  await server.request('skillglass/listing');
+  writeFixture(LINKED, top);
+  await server.watched({ 'skills/pdf': 'created' });
+  await server.request('skillglass/resources', { skill: join(top, 'skills/pdf/SKILL.md') });
+  writeFixture(`${LINKED}\nRead [more](more.md).\n=== skills/pdf/references/fields.md\n`, top);
+  await eventually(server.problems).toEqual(['skills/pdf/SKILL.md:7 missing-reference']);
+});
+
 test('an editor that watches nothing catches up when a file is opened', async () => {
   const top = writeFixture(LINKED);
   const server = await startServer(top, { capabilities: {} });

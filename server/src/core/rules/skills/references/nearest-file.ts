@@ -1,5 +1,5 @@
 import { resourcesOf } from '../../../library/discovery.js';
-import type { Library } from '../../../library/library.js';
+import { defineQuery, type Library } from '../../../library/library.js';
 import { projectOf } from '../../../library/project.js';
 import { findOnDisk } from '../../../library/references.js';
 import { ancestors, basename, child, dirname, isInside, relative } from '../../../paths.js';
@@ -34,12 +34,7 @@ export function nearestFile(library: Library, skillPath: string, target: string)
 
   const tail = relative(folder, target).replace(/^(\.\.\/)+/, '');
   const above = [...ancestors(dirname(folder), projectOf(library, folder))];
-  const isOwn = isInside(folder, target);
-  const siblings = [...(files.list(dirname(folder))?.keys() ?? [])].slice(
-    0,
-    isOwn && tail.includes('/') ? MOST_SIBLINGS : 0,
-  );
-  const elsewhere = (bases: string[]) => bases.map((base) => findOnDisk(files, base, tail)).find(Boolean);
+  const elsewhere = (bases: readonly string[]) => bases.map((base) => findOnDisk(files, base, tail)).find(Boolean);
   const stem = (file: string) => file.replace(/\.\w+$/, '');
   const neighbours = [...(files.list(dirname(target)) ?? [])].flatMap(([other, { kind }]) =>
     kind === 'file' && other !== 'SKILL.md' ? other : [],
@@ -47,5 +42,23 @@ export function nearestFile(library: Library, skillPath: string, target: string)
   const similar = neighbours[neighbours.map(stem).indexOf(nearestTo(stem(name), neighbours.map(stem)) ?? '\0')];
   if (similar) return child(dirname(target), similar);
   if (folder === projectOf(library, folder)) return undefined;
-  return elsewhere(above) ?? elsewhere(siblings.map((sibling) => child(dirname(folder), sibling)));
+  const [first, second] = tail.normalize().split('/');
+  const siblings = () =>
+    (second && isInside(folder, target) && holdersOf(library, `${dirname(folder)}\0${first}`).get(second)) || [];
+  return elsewhere(above) ?? elsewhere(siblings());
 }
+
+/** For a parent and a name such as `references`: the parent's children by the entries of their folder of that name. */
+const holdersOf = defineQuery(({ files }, key) => {
+  const [parent = '', name = ''] = key.split('\0');
+  const holders = new Map<string, string[]>();
+  for (const sibling of [...(files.list(parent)?.keys() ?? [])]
+    .slice(0, MOST_SIBLINGS)
+    .map((entry) => child(parent, entry))) {
+    const folder = findOnDisk(files, sibling, name);
+    for (const entry of (folder && files.list(folder)?.keys()) || []) {
+      holders.get(entry.normalize())?.push(sibling) ?? holders.set(entry.normalize(), [sibling]);
+    }
+  }
+  return holders;
+});

@@ -40,17 +40,20 @@ interface Described {
   readonly path: string;
   readonly name: string;
   readonly description: string;
+  /** In alphabetical order, which settles ties in rarity. */
   readonly words: ReadonlySet<string>;
 }
+
+const describedAt = defineQuery((library, path): Described => {
+  const description = descriptionOf(library, path);
+  return { path, name: nameOf(library, path), description, words: new Set([...wordsOf(description)].sort()) };
+});
 
 const twinOf = defineQuery((library, path) => twinsIn(library, rootOf(library, path)).get(path), { equals: Object.is });
 
 const twinsIn = defineQuery((library, root): ReadonlyMap<string, string> => {
   const skills = skillsIn(library, root)
-    .map((path) => {
-      const description = descriptionOf(library, path);
-      return { path, name: nameOf(library, path), description, words: wordsOf(description) };
-    })
+    .map((path) => describedAt(library, path))
     .filter(({ words }) => words.size >= FEWEST_WORDS);
   const frequency = new Map<string, number>();
   for (const { words } of skills) for (const word of words) frequency.set(word, (frequency.get(word) ?? 0) + 1);
@@ -59,10 +62,13 @@ const twinsIn = defineQuery((library, root): ReadonlyMap<string, string> => {
   const holders = new Map<string, Described[]>();
   const twins = new Map<string, string>();
   for (const skill of skills) {
-    const byRarity = [...skill.words].sort(
-      (a, b) => (frequency.get(a) ?? 0) - (frequency.get(b) ?? 0) || (a < b ? -1 : 1),
-    );
-    const rarest = byRarity.slice(0, Math.floor(skill.words.size * (1 - LEAST_OVERLAP) + 1.001));
+    const words = [...skill.words];
+    // One number for each word, since a typed array sorts many times faster than a comparison function does.
+    const ranks = new Float64Array(words.length);
+    for (let index = 0; index < words.length; index++)
+      ranks[index] = (frequency.get(words[index] ?? '') ?? 0) * words.length + index;
+    const lowest = ranks.sort().subarray(0, Math.floor(words.length * (1 - LEAST_OVERLAP) + 1.001));
+    const rarest = Array.from(lowest, (rank) => words[rank % words.length] ?? '');
     const compared = new Set(rarest.flatMap((word) => holders.get(word)?.slice(-MOST_COMPARED) ?? []));
     const twin = [...compared].find((other) => areConfusable(skill, other));
     if (twin && !originalOf(library, twin.path) && !originalOf(library, skill.path)) {
