@@ -308,8 +308,14 @@ export function describeWebFaults(servers: Servers) {
       });
       await project.succeed('sync');
 
+      project.access.SKILLGLASS_SOURCE_TEAM = withLogin(`${origin}/team`);
+      requests.length = 0;
+      await project.succeed('sync');
+      // A password in the address, where other users could read it, is sent only after a first request is refused.
+      expect(requests[0].headers.authorization).toMatch(/^Basic /);
+
       project.access.SKILLGLASS_SOURCE_TEAM = withLogin(`${origin}/team`, 'hunter2-wrong');
-      expect(await project.fail('sync')).toMatch(/^(?!.*hunter2).*Authentication failed/);
+      expect(await project.fail('sync')).toMatch(/^(?!.*hunter2).*refuses the login in SKILLGLASS_SOURCE_TEAM/);
       expect(Object.values(readFiles(project.cache)).join()).not.toContain('hunter2');
     });
   });

@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
+import { unescape as unescapeQuery } from 'node:querystring';
 import { limits } from '../core/limits.js';
 import { quote } from '../core/wording.js';
 import { findProgram } from '../workspace/programs.js';
@@ -17,7 +18,7 @@ export interface Repository {
   readonly path: string | undefined;
 }
 
-type Git = (args: readonly string[], input?: string) => Promise<Buffer>;
+type Git = (args: readonly string[], input?: string, variables?: Record<string, string>) => Promise<Buffer>;
 
 interface Blob {
   readonly path: string;
@@ -66,9 +67,9 @@ function gitIn(folder: string, { signal, connection }: Access): Git {
     maxBuffer: limits.archiveBytes * 1.1,
     timeout: MINUTES_ALLOWED * 60_000,
   } as const;
-  return (args, input) =>
+  return (args, input, variables) =>
     new Promise((resolve, reject) => {
-      const child = execFile(program, args, options, (error, stdout, stderr) => {
+      const child = execFile(program, args, { ...options, env: { ...env, ...variables } }, (error, stdout, stderr) => {
         if (!error) return resolve(stdout);
         // Node's own message would repeat the arguments, and with them any password.
         const said = stderr
@@ -88,7 +89,7 @@ function gitIn(folder: string, { signal, connection }: Access): Git {
 }
 
 async function fetchCommit(git: Git, { url, isRemote, ref = 'HEAD' }: Repository, access: Access): Promise<void> {
-  const address = isRemote ? withUsersCredentials(url, access) : url;
+  const { address, variables } = withPasswordApart(isRemote ? withUsersCredentials(url, access) : url);
   const settings = [
     'http.followRedirects=false',
     'http.lowSpeedLimit=1',
@@ -96,17 +97,33 @@ async function fetchCommit(git: Git, { url, isRemote, ref = 'HEAD' }: Repository
     'maintenance.auto=false',
   ];
   if (isRemote && access.connection === undefined) settings.push(...(await withoutAmbientCredentials(git)));
+  if (variables) settings.push('credential.helper=', 'core.askPass=');
   const fetch = ['fetch', '--quiet', '--depth=1', '--no-tags', '--no-recurse-submodules', '--', address, ref];
-  await git([...settings.flatMap((setting) => ['-c', setting]), ...fetch]).catch((error: Error) => {
-    if (/couldn't find remote ref|not our ref/.test(error.message))
-      throw new Error(`it has no branch, tag or commit ${quote(ref)}`);
-    if (/returned error: 30\d/.test(error.message))
-      throw new Error('it redirects to another address, which has to be named instead');
-    if (!/could not read (Username|Password)/.test(error.message)) throw error;
-    throw new Error(
-      `it does not exist or asks for a login; to let git use all your credentials, set ${access.variable} to its address`,
-    );
-  });
+  await git([...settings.flatMap((setting) => ['-c', setting]), ...fetch], undefined, variables).catch(
+    (error: Error) => {
+      if (/couldn't find remote ref|not our ref/.test(error.message))
+        throw new Error(`it has no branch, tag or commit ${quote(ref)}`);
+      if (/returned error: 30\d/.test(error.message))
+        throw new Error('it redirects to another address, which has to be named instead');
+      if (!/could not read (Username|Password)/.test(error.message)) throw error;
+      if (variables) throw new Error(`it refuses the login in ${access.variable}`);
+      throw new Error(
+        `it does not exist or asks for a login; to let git use all your credentials, set ${access.variable} to its address`,
+      );
+    },
+  );
+}
+
+/** Every user of the machine can read a process's arguments, but not its environment. */
+function withPasswordApart(written: string): { address: string; variables?: Record<string, string> } {
+  const url = /^https?:/i.test(written) ? new URL(written) : undefined;
+  if (!url?.password) return { address: written };
+  const login = Buffer.from(`${unescapeQuery(url.username)}:${unescapeQuery(url.password)}`).toString('base64');
+  const header = { GIT_CONFIG_KEY_0: 'http.extraHeader', GIT_CONFIG_VALUE_0: `Authorization: Basic ${login}` };
+  return {
+    address: url.origin + url.pathname + url.search,
+    variables: { GIT_ASKPASS: '', GIT_CONFIG_COUNT: '1', ...header },
+  };
 }
 
 /** These answer only with what the user saved for the very host that asks. */

@@ -1,13 +1,19 @@
 import type { Files } from '../core/files.js';
 import { shareableFiles } from '../core/library/shareable.js';
-import { ancestors, child } from '../core/paths.js';
+import { ancestors, basename, child } from '../core/paths.js';
 
 /**
  * What a skill's folder holds that no copy of the skill has, such as `.env`, and that must outlive its replacement by
  * the files at `incoming`. A folder stands for all that is in it, empty folders included, which Git needs in `.git`.
  */
 export function unsharedIn(files: Files, folder: string, incoming: Iterable<string>): string[] {
-  const paths = [...shareableFiles(files, child(folder, 'SKILL.md')), ...incoming];
+  const [shared, written] = [shareableFiles(files, child(folder, 'SKILL.md')), [...incoming]];
+  if (allBut(files, folder, [...shared, ...written]).length === 0) return [];
+  // A .gitignore stays with the files that it hides, or they would be shared the next time.
+  return allBut(files, folder, [...shared.filter((path) => basename(path) !== '.gitignore'), ...written]);
+}
+
+function allBut(files: Files, folder: string, paths: readonly string[]): string[] {
   const replaced = new Set(paths.flatMap((path) => [...ancestors(child(folder, path), folder)]));
   const visit = (prefix: string): string[] =>
     [...(files.list(prefix ? child(folder, prefix) : folder) ?? [])].flatMap(([name, { kind, isLink }]) => {

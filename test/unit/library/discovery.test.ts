@@ -4,6 +4,7 @@ import { shareableFiles } from '../../../server/src/core/library/shareable.js';
 import { allSkills, rootOf } from '../../../server/src/core/library/skills.js';
 import { targetHostsOf } from '../../../server/src/core/library/targets.js';
 import { relative } from '../../../server/src/core/paths.js';
+import { unsharedIn } from '../../../server/src/workspace/unshared.js';
 import { openFixture, skill, TOP } from '../../support/fixture.js';
 
 const foundIn = (fixture: string) =>
@@ -117,6 +118,16 @@ describe('the files that may leave the machine', () => {
       'SKILL.md',
       'notes.md',
     ]);
+  });
+
+  test("leave out what a linked work tree's repository excludes", () => {
+    const git = '=== .git\ngitdir: /main/.git/worktrees/w\n=== /main/.git/info/exclude\n*.key\n';
+    expect(shared(git + skill('skills/a') + files('a.key'))).toEqual(['SKILL.md']);
+  });
+
+  test('stay the same when a skill is replaced, since a .gitignore is kept with what it hides', () => {
+    const { library } = openFixture(`${skill('skills/a')}${files('old.md', 'key.pem', '.gitignore')}*.pem\n`);
+    expect(unsharedIn(library.files, `${TOP}/skills/a`, ['SKILL.md'])).toEqual(['.gitignore', 'key.pem']);
   });
 
   test('follow a symlink only to another of them', () => {

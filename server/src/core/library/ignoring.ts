@@ -6,6 +6,7 @@ import { ancestors, basename, child, dirname, relative } from '../paths.js';
 import { defineQuery, type Library } from './library.js';
 import { isInstallFolder } from './places.js';
 import { configOf, isGitTop, projectOf } from './project.js';
+import { localExcludes } from './work-tree.js';
 
 interface Patterns {
   readonly folder: string;
@@ -18,10 +19,9 @@ function compile(folder: string, patterns: string): Patterns {
   return { folder, matcher: ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns) };
 }
 
-const patternsInFile = defineQuery((library, file) => {
-  const folder = file.endsWith('/.git/info/exclude') ? dirname(dirname(dirname(file))) : dirname(file);
-  return compile(folder, library.files.read(file).text);
-});
+const patternsInFile = defineQuery((library, file) => compile(dirname(file), library.files.read(file).text));
+
+const patternsOfWorkTree = defineQuery((library, top) => compile(top, localExcludes(library.files, top)));
 
 /** Nearest first. A folder that is walked although it is ignored, because the user named it, starts afresh. */
 const gitPatternsIn = defineQuery(
@@ -29,7 +29,7 @@ const gitPatternsIn = defineQuery(
     const own = library.files.list(folder)?.has('.gitignore')
       ? [patternsInFile(library, child(folder, '.gitignore'))]
       : [];
-    if (isGitTop(library, folder)) return [...own, patternsInFile(library, child(folder, '.git/info/exclude'))];
+    if (isGitTop(library, folder)) return [...own, patternsOfWorkTree(library, folder)];
     const parent = dirname(folder);
     const isTop =
       projectOf(library, folder) === folder && ![...ancestors(folder)].some((above) => isGitTop(library, above));

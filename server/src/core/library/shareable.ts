@@ -1,6 +1,7 @@
 import ignore, { type Ignore } from 'ignore';
 import { entryAt, type Files } from '../files.js';
 import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../paths.js';
+import { localExcludes } from './work-tree.js';
 
 /**
  * The files of a skill that may leave the machine, relative to its folder and with the skill file among them. Model
@@ -50,8 +51,8 @@ function patternsOf(folder: string, text: string): Patterns[] {
   return text ? [{ folder, text, matcher: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }] : [];
 }
 
-function patternsIn(files: Files, folder: string, name = '.gitignore'): Patterns[] {
-  return patternsOf(folder, files.read(child(folder, name)).text);
+function patternsIn(files: Files, folder: string): Patterns[] {
+  return patternsOf(folder, files.read(child(folder, '.gitignore')).text);
 }
 
 /** Patterns of the enclosing work tree, nearest first. */
@@ -60,7 +61,7 @@ function patternsAbove(files: Files, top: string): Patterns[] {
   for (const folder of ancestors(top)) {
     if (folder !== top) patterns.push(...patternsIn(files, folder));
     if (files.list(folder)?.has('.git')) {
-      patterns.push(...patternsIn(files, folder, '.git/info/exclude'), ...patternsOf(folder, globalIgnores(files)));
+      patterns.push(...patternsOf(folder, localExcludes(files, folder)), ...patternsOf(folder, globalIgnores(files)));
       break;
     }
   }
