@@ -11,7 +11,7 @@ const copies = mkdtempSync(join(tmpdir(), 'skillglass-'));
 const folder = join(copies, basename(source));
 cpSync(source, folder, { recursive: true });
 
-const url = await serveChat({ answerTokens: 80 });
+const url = await serveChat({ answerTokens: 50 });
 const settings = {
   'workbench.layoutControl.enabled': false,
   'window.commandCenter': false,
@@ -29,6 +29,7 @@ try {
   await editor.openFile(skillFile);
   await editor.runCommand('Skillglass: Test Activation');
   const page = editor.webview;
+  await page.locator('#host').selectOption('spec');
   await page.locator('#request').fill(request);
   await page.locator('#send').click();
   await page.locator('#outcome:not(.info), #error').first().waitFor({ timeout: 1_800_000 });
