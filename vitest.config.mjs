@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 // These need more than Node: other programs, servers or the corpus. Each has its own npm script.
@@ -5,6 +6,8 @@ const heavySuites = ['hosts', 'sources', 'corpus', 'neovim', 'install'];
 
 export default defineConfig({
   test: {
+    // The default leaves a core idle, which on a two-core machine doubles the time.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     globalSetup: ['scripts/compile-schemas.mjs'],
     projects: [
       { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000 } },

@@ -103,6 +103,7 @@ test.each([
   [['check', '--host', 'claude'], 'There is no host "claude".'],
   [['check', '--format', 'xml'], "'xml' is invalid"],
   [['check', '--baseline', 'none.json'], 'add --update-baseline'],
+  [['preview', 'pdfs'], 'the nearest is "pdf"'],
   [['preview', 'docx'], 'There is no skill "docx"'],
   [['explain', 'missing-references'], 'the nearest is missing-reference'],
 ])('%j cannot do the job and says so in one line', async (args, words) => {

@@ -39,6 +39,15 @@ options:
 `);
 });
 
+test.each([
+  ['hosts: [codex]\rexclude: [old]\r', 'carriage return'],
+  ['rules:\n  invalid-name:\u00a0off\n', 'no-break space'],
+])('%j in skillglass.yaml gets one message that names the cause', (text, cause) => {
+  expect(openFixture(`=== skillglass.yaml\n${text}`).findings()).toMatchObject([
+    { message: expect.stringContaining(cause) },
+  ]);
+});
+
 test('an empty skillglass.yaml is fine', () => {
   checkDiagnostics('=== skillglass.yaml\n# Nothing yet.\n');
 });

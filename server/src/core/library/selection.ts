@@ -4,6 +4,7 @@ import { entryAt } from '../files.js';
 import type { Host } from '../hosts/host.js';
 import { hosts, requireHost } from '../hosts/index.js';
 import { spec } from '../hosts/spec.js';
+import { nearest } from '../nearest.js';
 import { basename, dirname, relative, resolve } from '../paths.js';
 import { joinWords, quote } from '../wording.js';
 import { optionsWithoutAgent, requireAgent, selectFromAgent, selectFromTeam } from './agent-selection.js';
@@ -124,7 +125,12 @@ function match(library: Library, folder: string, selector: string): Match {
   const named = selector.includes('/') ? [] : allSkills(library).filter((path) => nameOf(library, path) === selector);
   const byPath = named.length === 0 ? matchPath(library, folder, resolve(folder, selector)) : undefined;
   if (byPath) return byPath;
-  if (named.length === 0 && selector !== '') return matchInSources(library, folder, sources, selector);
+  if (named.length === 0 && selector !== '') {
+    const names = () => allSkills(library).map((path) => nameOf(library, path));
+    const meant = sources.length > 0 ? undefined : nearest(selector, names());
+    if (meant) throw new UserError(`There is no skill ${quote(selector)} here; the nearest is ${quote(meant)}.`);
+    return matchInSources(library, folder, sources, selector);
+  }
   const distinct = named.filter((path) => !originalOf(library, path) && !shadowOf(library, path));
   const candidates = distinct.length > 0 ? distinct : named;
   // Identical copies are one skill, and the one that was not installed from elsewhere is the one to work on.

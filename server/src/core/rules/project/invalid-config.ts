@@ -28,6 +28,13 @@ export const invalidConfig = defineRule({
   },
   file(context) {
     if (kindOf(context.library, context.path) !== 'config') return;
+    // Either looks right in an editor, and YAML's own complaint would be about something else.
+    const unseen = /\r(?!\n)|(?<=^[ \w-]*:?)\u00a0/m.exec(context.text);
+    if (unseen) {
+      const what =
+        unseen[0] === '\r' ? 'a line ends in a carriage return alone' : 'a no-break space stands for a space';
+      return context.report({ span: { start: unseen.index, end: unseen.index + 1 }, message: `Invalid YAML: ${what}` });
+    }
     const { root, errors } = parseConfig(context.text).yaml;
     for (const { span, message } of errors) context.report({ span, message: `Invalid YAML: ${message}` });
     if (errors.length > 0 || !root || toValue(root) === null) return;
