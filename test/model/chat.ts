@@ -25,7 +25,7 @@ function promptOf({ messages, tools }: any): string {
   const form = `${callOf('func_name1')}{"argument1": "value1"}}]</tool_call>`;
   const offer = `\n\nYou have access to the following tools:\n<tools>${JSON.stringify(tools)}</tools>\n\nTo call a tool, write nothing but this:\n${form}`;
   const turns = messages.map(({ role, content, tool_calls: calls = [] }: any, index: number) => {
-    if (role === 'tool') return turn('user', `The tool returned:\n${content}\n\nNow reply to me briefly, in words.`);
+    if (role === 'tool') return turn('user', `<tool_response>${content}</tool_response>`);
     const called = calls.map(({ function: call }: any) => `${callOf(call.name)}${call.arguments}}]</tool_call>`);
     return turn(role, (content ?? '') + called.join('') + (index === 0 && tools ? offer : ''));
   });
