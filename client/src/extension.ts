@@ -27,8 +27,17 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     listing = undefined;
     listingChanged.fire();
   };
-  client.onNotification(ListingChanged, forgetListing);
-  client.onNotification(FilesChanged, () => filesChanged.fire());
+  // A command must never act on an old listing, but the views can wait for a pause in the typing.
+  let areViewsStale = false;
+  client.onNotification(ListingChanged, () => {
+    listing = undefined;
+    areViewsStale = true;
+  });
+  client.onNotification(FilesChanged, () => {
+    if (areViewsStale) listingChanged.fire();
+    areViewsStale = false;
+    filesChanged.fire();
+  });
   extension.subscriptions.push(log, client, listingChanged, filesChanged);
 
   const context: Context = {

@@ -49,12 +49,8 @@ export function startServer(): void {
     },
   };
   const diagnostics = new Diagnostics(session);
-  let isListingStale = false;
-  const notifyViews = afterPause(() => {
-    if (isListingStale) connection.sendNotification(ListingChanged, null);
-    isListingStale = false;
-    connection.sendNotification(FilesChanged, null);
-  });
+  const notifyListing = () => connection.sendNotification(ListingChanged, null);
+  const notifyViews = afterPause(() => connection.sendNotification(FilesChanged, null));
   const isWatched = () => clientCapabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration === true;
 
   function openWorkspace(openedFolders: string[]): Workspace {
@@ -63,7 +59,7 @@ export function startServer(): void {
       machine,
       openedFolders,
       onStale(query, key) {
-        if (query === workspaceListing.query) isListingStale = true;
+        if (query === workspaceListing.query) notifyListing();
         else diagnostics.markStale(query, key);
       },
     });
@@ -126,7 +122,7 @@ export function startServer(): void {
           ...pathsOf(added),
         ]);
         diagnostics.startOver();
-        isListingStale = true;
+        notifyListing();
         notifyViews();
       });
     }

@@ -10,10 +10,10 @@ export const USER_ERROR = 1;
 
 export const ListingRequest = new RequestType0<Listing, void>('skillglass/listing');
 
-/** From the server, when the last listing that it gave is out of date. */
+/** From the server, as soon as the last listing that it gave is out of date. `FilesChanged` follows. */
 export const ListingChanged = new NotificationType<null>('skillglass/listingChanged');
 
-/** From the server, after any edit or change on the disk. Open views ask again. */
+/** From the server, at the first pause after any edit or change on the disk. Open views ask again. */
 export const FilesChanged = new NotificationType<null>('skillglass/filesChanged');
 
 /** From the server, when it starts or finishes working through the workspace. */

@@ -85,9 +85,12 @@ suite('Sidebar', () => {
   });
 
   test('a skill dropped on a bundle becomes a member', async () => {
-    await row('sheet').dragTo(row('@paper'));
     const bundle = await vscode.workspace.openTextDocument(folder.uri('bundles/paper.yaml'));
-    await eventually(() => assert.match(bundle.getText(), /"@office", sheet/));
+    // A redraw of the tree ends a drag or a hover, and one may still be due from the step before.
+    await eventually(async () => {
+      if (!bundle.getText().includes('sheet')) await row('sheet').dragTo(row('@paper'));
+      await eventually(() => assert.match(bundle.getText(), /"@office", sheet\]/), 5);
+    });
   });
 
   test('a skill that loses its name to another is marked', async () => {
@@ -97,9 +100,12 @@ suite('Sidebar', () => {
 
   test('markup in a skill stays text in its row and tooltip', async () => {
     folder.write('skills/markup/SKILL.md', skillText('"$(bug) <b>x</b>"', JSON.stringify(MARKUP)));
-    await row('$(bug) <b>x</b>').locator('.label-name').hover();
     const tooltip = editor.page.locator('.monaco-hover', { hasText: 'onerror' });
-    assert.ok((await tooltip.innerText()).includes(MARKUP));
+    await eventually(async () => {
+      await editor.page.mouse.move(700, 5);
+      await row('$(bug) <b>x</b>').locator('.label-name').hover();
+      assert.ok((await tooltip.innerText({ timeout: 5000 })).includes(MARKUP));
+    });
     assert.equal(await tooltip.locator('img, a, b, strong, .codicon').count(), 0);
   });
 });
