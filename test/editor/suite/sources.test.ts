@@ -70,8 +70,11 @@ suite('Sources', () => {
     await closeEditors();
     await vscode.commands.executeCommand('skillglass.skills.focus');
     const row = bench.treeRow('registry');
-    if ((await row.getAttribute('aria-expanded')) === 'false') await row.click();
-    await bench.treeRow('remote-pdf').click();
+    // The row can be expanded only once the tree has caught up with the sync.
+    await eventually(async () => {
+      if ((await row.getAttribute('aria-expanded')) === 'false') await row.locator('.monaco-tl-twistie').click();
+      await bench.treeRow('remote-pdf').click({ timeout: 3000 });
+    });
     const editor = await eventually(() => vscode.window.activeTextEditor ?? assert.fail('No editor is open'));
     cached = editor.document.uri;
     await vscode.commands.executeCommand('workbench.action.focusActiveEditorGroup');
