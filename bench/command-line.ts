@@ -1,6 +1,6 @@
 // Whole processes, interleaved so that a slow moment of the machine hits every tool alike.
 import { spawnSync } from 'node:child_process';
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fromNpm, fromPyPi } from '../scripts/tools.mjs';
 import { median, ms, printTable } from './figures.js';
@@ -17,7 +17,6 @@ const skillglass: Contender = {
   command: [node, resolve('dist/cli.js'), 'check', '--format', 'json'],
 };
 const floor: Contender = { name: 'Node, reading the same files', command: [node, resolve('bench/floor.cjs')] };
-const bareNode: Contender = { name: 'Node, doing nothing', command: [node, '-e', ''] };
 
 function installPeers(): Contender[] {
   const python = fromPyPi('peers', ['agnix==0.59.3', 'skillsaw==0.22.0']);
@@ -55,8 +54,9 @@ function compare(
   rounds: number,
   scratch: string,
 ): void {
-  // The first round warms the disk cache and is not counted.
-  const [, ...counted] = Array.from({ length: rounds + 1 }, () =>
+  // Reading the files once brings them into the disk cache.
+  for (const { cwd } of contenders) measure({ ...floor, cwd }, folder, scratch);
+  const counted = Array.from({ length: rounds }, () =>
     contenders.map((contender) => measure(contender, folder, scratch)),
   );
   const medianOf = (index: number, key: 'time' | 'mebibytes') =>
@@ -74,6 +74,9 @@ export function benchCommandLine(corpus: string, tenfold: string, scratch: strin
   const peers = installPeers();
   const collection = join(corpus, 'github+awesome-copilot/skills');
   const oneSkill = { ...skillglass, command: [...skillglass.command, 'git-commit'] } as const;
+  // An empty file, because `node -e` starts more slowly and would flatter us.
+  writeFileSync(join(scratch, 'empty.cjs'), '');
+  const bareNode: Contender = { name: 'Node, doing nothing', command: [node, join(scratch, 'empty.cjs')] };
   const alone = join(scratch, 'alone/git-commit');
   cpSync(join(collection, 'git-commit'), alone, { recursive: true });
   compare('One skill alone', alone, [skillglass, bareNode], 41, scratch);
