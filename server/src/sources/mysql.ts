@@ -28,8 +28,13 @@ export async function openMysql(scope: SqlScope, access: Access): Promise<Store>
 
   // `execute` sends values apart from the statement; `query` would splice them in.
   const run = async (sql: string, values: readonly (string | null)[] = []) => {
-    const statement = { sql, timeout: 120_000 };
-    return (await (values.length > 0 ? connection.execute(statement, [...values]) : connection.query(statement)))[0];
+    // The driver's own timer outlives a lost connection, and would keep the process waiting for it.
+    let timer: NodeJS.Timeout | undefined;
+    const tooLate = new Promise<never>((_, reject) => {
+      timer = setTimeout(() => close().then(() => reject(new Error('it gave no answer in two minutes'))), 120_000);
+    });
+    const answer = values.length > 0 ? connection.execute(sql, [...values]) : connection.query(sql);
+    return (await Promise.race([answer, tooLate]).finally(() => clearTimeout(timer)))[0];
   };
   const database: Database = {
     origin: url.host + url.pathname,
