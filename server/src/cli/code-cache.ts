@@ -8,7 +8,7 @@ import { Script } from 'node:vm';
 export function runWithCodeCache(bundle: string): void {
   // A check is over before most optimised code would pay for its compiling. V8's flags differ between versions.
   if (process.version.startsWith('v20.'))
-    setFlagsFromString('--no-turbo-inlining --interrupt-budget=600000 --no-regexp-tier-up');
+    setFlagsFromString('--no-turbo-inlining --interrupt-budget=600000 --no-regexp-tier-up --heap-growing-percent=30');
   const cache = `${bundle}.${process.version}-${process.platform}-${process.arch}.cache`;
   const script = new Script(`(function (require, __dirname) {${readFileSync(bundle, 'utf8')}\n})`, {
     filename: bundle,

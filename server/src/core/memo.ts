@@ -7,6 +7,8 @@ export interface Query<Context, Value> {
    * is the same. Give it to small facts that many others read, such as a skill's name.
    */
   readonly equals?: (a: Value, b: Value) => boolean;
+  /** It survives `trim`, because computing it again would mean walking the disk. */
+  readonly isLasting?: true;
   /** Roughly the bytes that a value holds. Weighed values are dropped, oldest first, and recomputed when next read. */
   readonly weigh?: (value: Value) => number;
 }
@@ -57,6 +59,14 @@ export class Memo {
     }
     table.latest = cell;
     return cell;
+  }
+
+  /** For a long pass that tracks nothing: lets go of all but the lasting values. The rest is recomputed if it is read again. */
+  trim(): void {
+    if (this.tracksReads) throw new Error('A memo that tracks reads cannot be trimmed');
+    for (const query of this.tables.keys()) if (!('isLasting' in query)) this.tables.delete(query);
+    this.weighed.clear();
+    this.weight = 0;
   }
 
   keysOf(query: object): string[] {

@@ -24,6 +24,7 @@ export class Workspace {
   private readonly listing: Query<null, Listing> = {
     compute: (_, path) => this.options.disk.list(path),
     equals: sameListing,
+    isLasting: true,
   };
   private readonly savedText: Query<null, TextFile> = {
     compute: (_, path) => this.options.disk.read(path),

@@ -33,6 +33,8 @@ export interface CheckResult {
   readonly inBaseline?: number;
 }
 
+const FILES_BETWEEN_TRIMS = 8000;
+
 export function runCheck(request: CheckRequest): CheckResult {
   const { paths, hosts } = request.agent === undefined ? request : narrowToAgent(request);
   const library = openLibrary(hosts);
@@ -47,7 +49,8 @@ export function runCheck(request: CheckRequest): CheckResult {
 
   let [skills, bundles] = [0, 0];
   const findings: Finding[] = [];
-  for (const path of subjects) {
+  for (const [index, path] of subjects.entries()) {
+    if (index % FILES_BETWEEN_TRIMS === 0 && subjects.length > FILES_BETWEEN_TRIMS) library.memo.trim();
     const kind = kindOf(library, path);
     if (kind === 'skill') skills++;
     else if (kind === 'bundle') bundles++;
