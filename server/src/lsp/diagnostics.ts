@@ -15,6 +15,13 @@ import { uriOf } from './uris.js';
 
 const subjectsIn = defineQuery(subjectsUnder);
 
+/** A buffer outlives its file's move or deletion; its whole folder may be gone, and may come back. */
+const isCheckedWhenOpen = defineQuery(
+  (library, path) => !isExcluded(library, path) && library.files.list(dirname(path)) !== undefined,
+);
+
+const DECIDE_FINDINGS = new Set<object>([localFindings.query, setWideFindings.query, isCheckedWhenOpen.query]);
+
 function* index(library: Library): Generator<unknown> {
   for (const opened of library.openedFolders) {
     yield* walkInSteps(library, opened);
@@ -65,7 +72,7 @@ export class Diagnostics {
 
   markStale(query: object, key: string): void {
     if (query === subjectsIn.query) this.areSubjectsStale = true;
-    else if (query === localFindings.query || query === setWideFindings.query) this.waiting.add(key);
+    else if (DECIDE_FINDINGS.has(query)) this.waiting.add(key);
   }
 
   edited(path: string): void {
@@ -129,10 +136,7 @@ export class Diagnostics {
   }
 
   private isChecked(path: string): boolean {
-    if (this.subjects.has(path)) return true;
-    const { library } = this.session;
-    // A buffer outlives its file's move or deletion for a moment; its whole folder may be gone.
-    return this.open.has(path) && !isExcluded(library, path) && library.files.list(dirname(path)) !== undefined;
+    return this.subjects.has(path) || (this.open.has(path) && isCheckedWhenOpen(this.session.library, path));
   }
 
   private check(path: string, withSetWide: boolean): void {

@@ -135,7 +135,13 @@ test('any series of edits, moves and deletes leaves the server with the findings
     }
     expect(settle()).toEqual(serve(disk, buffers).settle());
   });
-  fc.assert(property, runs(150));
+  const folderComesBack = [
+    { kind: 'type', path: 'skills/a/SKILL.md', variant: 0 },
+    { kind: 'delete', path: 'skills/a/SKILL.md' },
+    { kind: 'delete', path: 'skills/a/references/r.md' },
+    { kind: 'save', path: 'skills/a/references/r.md', variant: 0 },
+  ];
+  fc.assert(property, { ...runs(150), examples: [[folderComesBack]] });
 });
 
 test('an edit re-reads no file and republishes no other skill', () => {
