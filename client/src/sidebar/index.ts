@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { messageOf, UserError } from '../../../server/src/core/errors.js';
 import { addCommand, type Context } from '../context.js';
@@ -28,11 +29,17 @@ export function registerSidebar(context: Context): void {
     return owner && tree.find(owner.path, corePathOf(uri) ?? '');
   }
 
-  async function followActiveFile(): Promise<void> {
+  async function followActiveFile(triesLeft = 3): Promise<void> {
     if (!view.visible || !vscode.workspace.getConfiguration('skillglass').get('sidebar.autoReveal')) return;
     const row = await activeRow();
     // A skill that was clicked under a bundle or an agent stays selected there.
-    if (row && view.visible && view.selection[0]?.path !== row.path) await view.reveal(row);
+    const selected = view.selection[0]?.path;
+    if (!row || !view.visible || selected === row.path) return;
+    await Promise.resolve(view.reveal(row)).catch(logFailure);
+    // A redraw that falls in the middle of a reveal cancels it.
+    await sleep(500);
+    const isUnmoved = [selected, undefined].includes(view.selection[0]?.path);
+    if (isUnmoved && triesLeft > 1) await followActiveFile(triesLeft - 1);
   }
 
   async function refreshAges(): Promise<void> {
