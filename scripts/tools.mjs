@@ -1,7 +1,7 @@
 // Programs that tests and `npm start` need, installed once into a cache outside the checkout.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import which from 'which';
@@ -19,14 +19,39 @@ export function installOnce(name, recipe, install) {
     `${name}-${createHash('sha256').update(JSON.stringify(recipe)).digest('hex').slice(0, 8)}`,
   );
   const marker = `${folder}.done`;
-  if (!existsSync(marker) || !existsSync(folder)) {
+  const isInstalled = () => existsSync(marker) && existsSync(folder);
+  if (isInstalled()) return folder;
+  const unlock = lock(`${folder}.lock`);
+  try {
+    if (isInstalled()) return folder;
     console.error(`Installing ${name} into ${folder}`);
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(folder, { recursive: true });
     install(folder);
     writeFileSync(marker, '');
+    return folder;
+  } finally {
+    unlock();
   }
-  return folder;
+}
+
+/** Suites run side by side and share tools. The lock holds its owner's id, so that a killed install blocks nobody. */
+function lock(file) {
+  mkdirSync(CACHE, { recursive: true });
+  for (;;) {
+    try {
+      writeFileSync(file, String(process.pid), { flag: 'wx' });
+      return () => rmSync(file, { force: true });
+    } catch (error) {
+      if (error.code !== 'EEXIST') throw error;
+    }
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500);
+    try {
+      process.kill(Number(readFileSync(file, 'utf8')), 0);
+    } catch (error) {
+      if (error.code === 'ESRCH') rmSync(file, { force: true });
+    }
+  }
 }
 
 /** Programs are in `bin/` of the returned folder. */
