@@ -1,23 +1,14 @@
 // What a walk leaves out: what Git ignores, and what skillglass.yaml excludes.
-import ignore, { type Ignore } from 'ignore';
 import { CONFIG_NAME } from '../documents/config.js';
 import { sameItems } from '../memo.js';
-import { ancestors, basename, child, dirname, relative } from '../paths.js';
+import { ancestors, basename, child, dirname } from '../paths.js';
+import { compile, matches, type Patterns } from './git-patterns.js';
 import { defineQuery, type Library } from './library.js';
 import { isInstallFolder } from './places.js';
 import { configOf, isGitTop, projectOf } from './project.js';
 import { localExcludes } from './work-tree.js';
 
-interface Patterns {
-  readonly folder: string;
-  readonly matcher: Ignore;
-}
-
 const NEVER_READ = new Set(['.git', 'node_modules']);
-
-function compile(folder: string, patterns: string): Patterns {
-  return { folder, matcher: ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns) };
-}
 
 const patternsInFile = defineQuery((library, file) => compile(dirname(file), library.files.read(file).text));
 
@@ -57,14 +48,6 @@ const excludesIn = defineQuery(
   },
   { equals: sameItems },
 );
-
-function matches(nearestFirst: readonly Patterns[], path: string, isFolder: boolean): boolean {
-  for (const { folder, matcher } of nearestFirst) {
-    const { ignored, unignored } = matcher.test(relative(folder, path) + (isFolder ? '/' : ''));
-    if (ignored || unignored) return ignored;
-  }
-  return false;
-}
 
 export function isGitIgnored(library: Library, path: string, isFolder: boolean): boolean {
   return matches(gitPatternsIn(library, dirname(path)), path, isFolder);

@@ -1,6 +1,7 @@
-import ignore, { type Ignore } from 'ignore';
+import ignore from 'ignore';
 import { entryAt, type Files } from '../files.js';
 import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../paths.js';
+import { compile, matches, type Patterns } from './git-patterns.js';
 import { localExcludes } from './work-tree.js';
 
 /**
@@ -15,7 +16,7 @@ export function shareableFiles(files: Files, skillPath: string): string[] {
     const patterns = [...patternsIn(files, folder), ...inherited];
     for (const [name, { kind, isLink }] of files.list(folder) ?? []) {
       const path = child(folder, name);
-      if (isPrivate(name) || isIgnored(patterns, kind === 'folder' ? `${path}/` : path)) continue;
+      if (isPrivate(name) || matches(patterns, path, kind === 'folder')) continue;
       if (kind === 'folder' && !isLink) visit(path, patterns);
       else if (kind === 'file' || kind === 'folder') found.set(path, files.realPath(path));
     }
@@ -37,18 +38,12 @@ export function shareableFiles(files: Files, skillPath: string): string[] {
   ].sort();
 }
 
-interface Patterns {
-  readonly folder: string;
-  readonly text: string;
-  readonly matcher: Ignore;
-}
-
 function isPrivate(name: string): boolean {
   return /^(\.git|\.env|\.env\..*|\.envrc|.*\.env)$/i.test(name);
 }
 
 function patternsOf(folder: string, text: string): Patterns[] {
-  return text ? [{ folder, text, matcher: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }] : [];
+  return text ? [compile(folder, text)] : [];
 }
 
 function patternsIn(files: Files, folder: string): Patterns[] {
@@ -65,7 +60,9 @@ function patternsAbove(files: Files, top: string): Patterns[] {
       break;
     }
   }
-  return patterns.flatMap((found) => (isIgnored([found], child(top, 'SKILL.md')) ? sparingSkill(found, top) : found));
+  return patterns.flatMap((found) =>
+    matches([found], child(top, 'SKILL.md'), false) ? sparingSkill(found, top) : found,
+  );
 }
 
 /** The text of the user's `core.excludesFile`, or of Git's default for it. */
@@ -88,12 +85,4 @@ function sparingSkill({ folder, text }: Patterns, top: string): Patterns[] {
   // A name such as `.*` or `build` may match both a folder above the skill and something in it.
   const names = lines.filter((line) => !/\/./.test(line));
   return [...from(folder, lines), ...from(top, names)];
-}
-
-function isIgnored(nearestFirst: readonly Patterns[], path: string): boolean {
-  for (const { folder, matcher } of nearestFirst) {
-    const { ignored, unignored } = matcher.test(path.slice(child(folder, '').length));
-    if (ignored || unignored) return ignored;
-  }
-  return false;
 }
