@@ -21,7 +21,10 @@ export class SkillTree implements vscode.TreeDataProvider<Row>, vscode.TreeDragA
   private rows: Promise<Rows | undefined> | undefined;
   private opensExpanded = true;
   private filterText = '';
-  /** The skills whose files were shown, by row id. A file that comes or goes does not change the listing. */
+  /**
+   * The skills whose files were shown, by row id. A file that comes or goes does not change the listing.
+   * VS Code redraws a row only when given the very object that it holds, so only its own calls may fill this.
+   */
   private readonly opened = new Map<string, { row: SkillRow; files: readonly string[] }>();
 
   constructor(private readonly context: Context) {}
@@ -48,13 +51,10 @@ export class SkillTree implements vscode.TreeDataProvider<Row>, vscode.TreeDragA
   }
 
   async getChildren(parent?: Row): Promise<Row[]> {
-    if (parent?.kind === 'skill') {
-      const files = await this.filesOf(parent);
-      this.opened.set(parent.id, { row: parent, files });
-      return fileRows(parent, files);
-    }
-    const rows = await this.load();
-    return parent ? (rows?.childrenOf(parent) ?? []) : [...(rows?.top ?? [])];
+    if (parent?.kind !== 'skill') return this.rowsBelow(parent);
+    const files = await this.filesOf(parent);
+    this.opened.set(parent.id, { row: parent, files });
+    return fileRows(parent, files);
   }
 
   getTreeItem(row: Row): vscode.TreeItem {
@@ -69,7 +69,7 @@ export class SkillTree implements vscode.TreeDataProvider<Row>, vscode.TreeDragA
   async find(owner: string, file: string): Promise<Row | undefined> {
     let row = (await this.load())?.find(owner);
     while (row && row.path !== file) {
-      const next: Row | undefined = (await this.getChildren(row)).find(({ path }) => isInside(path, file));
+      const next: Row | undefined = (await this.rowsBelow(row)).find(({ path }) => isInside(path, file));
       if (!next) break;
       row = next;
     }
@@ -93,6 +93,12 @@ export class SkillTree implements vscode.TreeDataProvider<Row>, vscode.TreeDragA
         await vscode.commands.executeCommand('skillglass.addToBundle', row, bundle);
       }
     }
+  }
+
+  private async rowsBelow(parent: Row | undefined): Promise<Row[]> {
+    if (parent?.kind === 'skill') return fileRows(parent, await this.filesOf(parent));
+    const rows = await this.load();
+    return parent ? (rows?.childrenOf(parent) ?? []) : [...(rows?.top ?? [])];
   }
 
   private load(): Promise<Rows | undefined> {

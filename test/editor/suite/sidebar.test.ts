@@ -68,6 +68,8 @@ suite('Sidebar', () => {
   test('the active file is revealed, and resources follow the disk', async () => {
     await folder.open('skills/pdf/references/forms.md');
     await row('forms.md').and(editor.page.locator('.selected')).waitFor();
+    // A row that is looked up when it already shows must go on following the disk.
+    await vscode.commands.executeCommand('skillglass.revealActiveFile');
     folder.write('skills/pdf/references/limits.md', '# Limits\n');
     await row('limits.md').waitFor();
     rmSync(folder.uri('skills/pdf/references/limits.md').fsPath);
