@@ -80,7 +80,7 @@ export function registerActivation(session: Session): void {
       let conversation = conversations.get(job);
       if (!conversation) {
         const [model, countTokens] = await Promise.all([connect(choice), loadTokenCounter()]);
-        const stage = stageToTry(session.library, selection, model, countTokens);
+        const stage = stageToTry(session.reread(), selection, model, countTokens);
         conversation = new Conversation(stage, new Caller(model, settings.timeoutSeconds));
         if (!signal.aborted) conversations.set(job, conversation);
       }
@@ -100,7 +100,7 @@ export function registerActivation(session: Session): void {
     RunCasesRequest,
     asJob(async (params, signal, emit) => {
       const [models, countTokens] = await Promise.all([Promise.all(params.models.map(connect)), loadTokenCounter()]);
-      const plan = planTest(session.library, params, models, countTokens);
+      const plan = planTest(session.reread(), params, models, countTokens);
       const groups = plan.flatMap((trial) => trial.groups);
       if (!(await goesAhead(estimate(groups, params.settings.runs)))) return null;
       emit({ kind: 'planned', cases: groups.flatMap(({ cases }) => cases.map(({ id }) => id)) });
@@ -115,7 +115,7 @@ export function registerActivation(session: Session): void {
     GenerateCasesRequest,
     asJob(async ({ selection, model: choice, settings }, signal) => {
       const model = await connect(choice);
-      const { library } = session;
+      const library = session.reread();
       const { set, skill } = oneSkillIn(library, selection, model);
       requirePlaceForCases(library, skill);
       return generateCases(library, set, skill, DEFAULT_CASES, new Caller(model, settings.timeoutSeconds), signal);
@@ -126,8 +126,9 @@ export function registerActivation(session: Session): void {
     TuneRequest,
     asJob(async ({ selection, model: choice, settings }, signal, emit) => {
       const [model, countTokens] = await Promise.all([connect(choice), loadTokenCounter()]);
-      const { set, skill } = oneSkillIn(session.library, selection, model);
-      const plan = planTuning(session.library, set, skill, countTokens);
+      const library = session.reread();
+      const { set, skill } = oneSkillIn(library, selection, model);
+      const plan = planTuning(library, set, skill, countTokens);
       if (!(await goesAhead(estimateTuning(plan, settings.runs, DEFAULT_ROUNDS)))) return null;
       const runner = new Runner(model, settings, { signal });
       return tune(plan, runner, DEFAULT_ROUNDS, signal, (message) => emit({ kind: 'progress', message }));

@@ -43,6 +43,7 @@ export function startServer(): void {
     get clientCapabilities() {
       return clientCapabilities;
     },
+    reread: () => openWorkspace(workspace.library.openedFolders, () => {}).library,
     refresh(paths) {
       workspace.entriesChanged(paths);
       changed();
@@ -53,16 +54,13 @@ export function startServer(): void {
   const notifyViews = afterPause(() => connection.sendNotification(FilesChanged, null));
   const isWatched = () => clientCapabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration === true;
 
-  function openWorkspace(openedFolders: string[]): Workspace {
-    const opened = new Workspace({
-      disk,
-      machine,
-      openedFolders,
-      onStale(query, key) {
-        if (query === workspaceListing.query) notifyListing();
-        else diagnostics.markStale(query, key);
-      },
-    });
+  function markStale(query: object, key: string): void {
+    if (query === workspaceListing.query) notifyListing();
+    else diagnostics.markStale(query, key);
+  }
+
+  function openWorkspace(openedFolders: readonly string[], onStale = markStale): Workspace {
+    const opened = new Workspace({ disk, machine, openedFolders, onStale });
     for (const document of documents.all()) onFile(document, (path) => opened.setBuffer(path, document.getText()));
     return opened;
   }

@@ -19,6 +19,11 @@ export interface Session {
   /** Read it anew for each request: it is replaced when the workspace folders change. */
   readonly library: Library;
   readonly clientCapabilities: ClientCapabilities;
+  /**
+   * The disk read anew, with the unsaved buffers. Watchers are late and leave folders out, so whatever sends or copies
+   * files must decide by this.
+   */
+  reread(): Library;
   /** Tells the library of files or folders that the server itself wrote, or that no watcher covers. */
   refresh(paths: readonly string[]): void;
 }

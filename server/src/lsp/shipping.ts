@@ -6,7 +6,7 @@ export function registerShipping(session: Session): void {
   connection.onRequest(DestinationsRequest, async () => (await import('../shipping/ship.js')).destinations());
   connection.onRequest(ShipRequest, (job) =>
     answer(async () => {
-      const outcome = (await import('../shipping/ship.js')).ship(session.library, job);
+      const outcome = (await import('../shipping/ship.js')).ship(session.reread(), job);
       if (outcome.written.length > 0) session.refresh(outcome.written);
       return outcome;
     }),

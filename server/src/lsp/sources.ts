@@ -66,9 +66,7 @@ export function registerSources(session: Session): void {
     answer(async () => {
       const source = sourceOf(params);
       if (params.action !== 'copy' || source.cache) requireTrust(params);
-      // A folder outside the workspace may have changed unwatched, and what we overwrite must be what we showed.
-      session.refresh(source.cache ? [] : source.folders);
-      const { library } = session;
+      const library = session.reread();
       const isRemoval = params.action === 'unpublish';
       const skills = isRemoval ? [] : select(library, { folder: params.project, selectors: params.skills }).skills;
       const errors = params.action === 'publish' ? errorsBeforePublishing(library, source, skills) : [];

@@ -1,7 +1,7 @@
 // All test files share one window and one workspace, so each works in a folder of its own.
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 import * as vscode from 'vscode';
@@ -21,11 +21,15 @@ export function useFolder(name: string, files: Record<string, string | Uint8Arra
   const add = async (added: typeof files) => {
     await makeWatchedFolders(Object.keys(added).map((path) => `${name}/${path}`));
     for (const [path, content] of Object.entries(added)) write(path, content);
+    // The language client gathers the watcher's events for 250 ms before the server hears of them.
+    await sleep(1000);
   };
   suiteSetup(() => add(files));
   suiteTeardown(async () => {
     await closeEditors();
-    rmSync(uri().fsPath, { recursive: true, force: true });
+    // Whatever a failed test left elsewhere would fail the next suite too.
+    const top = uri('..').fsPath;
+    for (const entry of readdirSync(top)) rmSync(join(top, entry), { recursive: true, force: true });
   });
   return { uri, write, add, open: (path: string) => vscode.window.showTextDocument(uri(path)) };
 }
