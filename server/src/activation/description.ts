@@ -6,7 +6,7 @@ import type { Host } from '../core/hosts/host.js';
 import type { Library } from '../core/library/library.js';
 import { skillAt } from '../core/library/skills.js';
 import { judgeSkill } from '../core/library/targets.js';
-import { Memo } from '../core/memo.js';
+import { OnePassMemo } from '../core/memo-one-pass.js';
 import { applyEdits, countCodePoints } from '../core/text.js';
 
 /** The specification's limit. */
@@ -16,7 +16,7 @@ export const MOST_CHARACTERS = 1024;
 export function withText(library: Library, path: string, text: string): Library {
   const file = { ...library.files.read(path), text };
   const files: Files = { ...library.files, read: (at) => (at === path ? file : library.files.read(at)) };
-  return { ...library, files, memo: new Memo(false) };
+  return { ...library, files, memo: new OnePassMemo() };
 }
 
 /** The skill file's new text, spelled so that each host reads it as written; or why there is none. */

@@ -36,6 +36,8 @@ export function isInside(folder: string, path: string): boolean {
 }
 
 export function relative(folder: string, path: string): string {
+  if (path[folder.length] === '/' && !path.endsWith('/') && path.startsWith(folder))
+    return path.slice(folder.length + 1);
   let up = '';
   let base = folder;
   while (!isInside(base, path)) {

@@ -3,7 +3,9 @@ import { type Entry, entryAt, type Files, type TextFile } from '../core/files.js
 import { containerOf, listEmbedded, readEmbedded } from '../core/library/embedded.js';
 import type { Library, LibrarySettings } from '../core/library/library.js';
 import { limits } from '../core/limits.js';
-import { Memo, type Query } from '../core/memo.js';
+import type { Query } from '../core/memo.js';
+import { OnePassMemo } from '../core/memo-one-pass.js';
+import { TrackingMemo } from '../core/memo-tracking.js';
 import { ancestors, basename, child, dirname, isInside } from '../core/paths.js';
 
 export interface WorkspaceOptions extends LibrarySettings {
@@ -16,7 +18,8 @@ type Listing = ReadonlyMap<string, Entry> | undefined;
 
 export class Workspace {
   readonly library: Library;
-  private readonly memo: Memo;
+  /** Stays empty in a workspace that follows no changes. */
+  private readonly tracking = new TrackingMemo();
   /** By real path, so that an edit shows through every symlink to the file. */
   private readonly buffers = new Map<string, string>();
 
@@ -24,7 +27,6 @@ export class Workspace {
   private readonly listing: Query<null, Listing> = {
     compute: (_, path) => this.options.disk.list(path),
     equals: sameListing,
-    isLasting: true,
   };
   private readonly savedText: Query<null, TextFile> = {
     compute: (_, path) => this.options.disk.read(path),
@@ -41,7 +43,7 @@ export class Workspace {
   private readonly realPath: Query<null, string> = { compute: (_, path) => this.findRealPath(path), equals: Object.is };
 
   constructor(private readonly options: WorkspaceOptions) {
-    const memo = new Memo(options.onStale !== undefined);
+    const memo = options.onStale ? this.tracking : new OnePassMemo();
     const realPath = (path: string) => memo.get(this.realPath, null, path);
     // One pass over the disk has no buffers and no changes to match up, so any name of a file will do.
     const keyOf = options.onStale ? realPath : (path: string) => path;
@@ -70,7 +72,6 @@ export class Workspace {
         return bytes && { size: bytes.length, isExecutable: undefined };
       },
     };
-    this.memo = memo;
     this.library = {
       machine: options.machine,
       openedFolders: options.openedFolders,
@@ -101,11 +102,11 @@ export class Workspace {
     const changed = new Set(paths.map((path) => child(this.library.files.realPath(dirname(path)), basename(path))));
     const stale: [object, string][] = [];
     for (const query of [this.listing, this.savedText, this.facts]) {
-      for (const key of this.memo.keysOf(query)) if (isUnderAny(changed, key)) stale.push([query, key]);
+      for (const key of this.tracking.keysOf(query)) if (isUnderAny(changed, key)) stale.push([query, key]);
     }
     const above = new Set([...changed].flatMap((path) => [...ancestors(dirname(path))]));
     // Any symlink may have led to what changed, and then its entry has another kind now.
-    for (const link of this.memo.keysOf(this.resolvedByDisk)) {
+    for (const link of this.tracking.keysOf(this.resolvedByDisk)) {
       stale.push([this.resolvedByDisk, link]);
       above.add(dirname(link));
     }
@@ -114,12 +115,12 @@ export class Workspace {
   }
 
   private invalidate(stale: readonly (readonly [object, string])[]): void {
-    this.memo.invalidate(stale, this.options.onStale ?? (() => {}));
+    this.tracking.invalidate(stale, this.options.onStale ?? (() => {}));
   }
 
   private readWithBuffer(path: string): TextFile {
-    const saved = this.memo.get(this.savedText, null, path);
-    const text = this.options.onStale && this.memo.get(this.buffer, null, path);
+    const saved = this.library.memo.get(this.savedText, null, path);
+    const text = this.options.onStale && this.library.memo.get(this.buffer, null, path);
     // The editor decoded such a file in its own way, but what a host gets is still the bytes.
     if (text === undefined || saved.problem === 'not-utf8') return saved;
     const isTooLarge = text.length > limits.fileBytes / 3 && Buffer.byteLength(text) > limits.fileBytes;
@@ -129,12 +130,12 @@ export class Workspace {
   private findRealPath(path: string): string {
     const parent = dirname(path);
     const isAboveWorkspace = this.options.openedFolders.some((opened) => isInside(path, opened));
-    if (parent === path || isAboveWorkspace) return this.memo.get(this.resolvedByDisk, null, path);
-    const realParent = this.memo.get(this.realPath, null, parent);
+    if (parent === path || isAboveWorkspace) return this.library.memo.get(this.resolvedByDisk, null, path);
+    const realParent = this.library.memo.get(this.realPath, null, parent);
     const name = basename(path);
     const real = realParent === parent ? path : child(realParent, name);
-    return this.memo.get(this.listing, null, realParent)?.get(name)?.isLink
-      ? this.memo.get(this.resolvedByDisk, null, real)
+    return this.library.memo.get(this.listing, null, realParent)?.get(name)?.isLink
+      ? this.library.memo.get(this.resolvedByDisk, null, real)
       : real;
   }
 }

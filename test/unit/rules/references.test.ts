@@ -1,11 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import {
-  markdownAt,
-  type Reference,
-  referencesIn,
-  referencesWhere,
-} from '../../../server/src/core/library/references.js';
+import { markdownAt } from '../../../server/src/core/library/pages.js';
+import { type Reference, referencesIn, referencesWhere } from '../../../server/src/core/library/references.js';
 import { checkDiagnostics, openFixture, skill, TOP } from '../../support/fixture.js';
 import { afterFix, findingsIn, marked, PDF, withBody } from './skill-text.js';
 

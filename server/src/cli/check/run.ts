@@ -8,7 +8,7 @@ import { projectOf } from '../../core/library/project.js';
 import { select } from '../../core/library/selection.js';
 import { syncedFoldersUnder } from '../../core/library/sources.js';
 import { ancestors, child, dirname, isInside } from '../../core/paths.js';
-import { checkFile, inFileOrder } from '../../core/rules/check.js';
+import { checkFile, checkFiles, inFileOrder } from '../../core/rules/check.js';
 import { rules } from '../../core/rules/index.js';
 import type { Finding } from '../../core/rules/rule.js';
 import { kindOf, subjectsOfSkill, subjectsUnder } from '../../core/rules/subjects.js';
@@ -33,8 +33,6 @@ export interface CheckResult {
   readonly inBaseline?: number;
 }
 
-const FILES_BETWEEN_TRIMS = 8000;
-
 export function runCheck(request: CheckRequest): CheckResult {
   const { paths, hosts } = request.agent === undefined ? request : narrowToAgent(request);
   const library = openLibrary(hosts);
@@ -48,15 +46,13 @@ export function runCheck(request: CheckRequest): CheckResult {
   for (const config of new Set(configs)) refuseBrokenConfig(library, config, covers);
 
   let [skills, bundles] = [0, 0];
-  const findings: Finding[] = [];
-  for (const [index, path] of subjects.entries()) {
-    if (index % FILES_BETWEEN_TRIMS === 0 && subjects.length > FILES_BETWEEN_TRIMS) library.memo.trim();
+  for (const path of subjects) {
     const kind = kindOf(library, path);
     if (kind === 'skill') skills++;
     else if (kind === 'bundle') bundles++;
     else if (kind === 'yaml') for (const set of embeddedSetsIn(library, path)) skills += set.skills.length;
-    for (const finding of checkFile(library, path)) if (covers(finding.file)) findings.push(finding);
   }
+  const findings = checkFiles(library, subjects).filter(({ file }) => covers(file));
   const secrets = findings.filter((finding) => rules.find(({ id }) => id === finding.rule)?.marksSecrets);
   const secretLines = new Set(secrets.map(({ file, range }) => `${file}:${range.start.line}`));
   return { library, skills, bundles, findings: findings.sort(inFileOrder), covers, secretLines };

@@ -17,7 +17,7 @@ export interface Config {
 }
 
 export function parseConfig(text: string): Config {
-  const yaml = text === '' ? { root: undefined, errors: [] } : parseYaml(text);
+  const yaml = parseYaml(text);
   const rules = new Map<string, RuleLevel>();
   for (const { key, value } of entriesAt(yaml.root, 'rules')) {
     const level = RULE_LEVELS.find((candidate) => candidate === scalarAt(value)?.text);

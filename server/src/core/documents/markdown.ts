@@ -48,10 +48,10 @@ export function blockAt({ blocks }: Markdown, offset: number): Span | undefined 
   return block && offset <= block.end ? block : undefined;
 }
 
-/** Parses the text from `bodyStart`, which must be the start of a line. */
-export function parseMarkdown(text: string, bodyStart = 0): Markdown {
+/** Parses the text from `bodyStart`, which must be the start of a line. Repeated slugs are numbered from there. */
+export function parseMarkdown(text: string, bodyStart = 0, end = text.length): Markdown {
   parser ??= createParser();
-  const body = text.slice(bodyStart);
+  const body = text.slice(bodyStart, end);
   const lines = new Lines(body);
   const tokens: Token[] = [];
   const env: Env = {};

@@ -17,34 +17,41 @@ const TRAILING_VARIABLE = new RegExp(`${VARIABLE}$`, 'i');
 const LONGEST_PATH = 1000;
 const LETTER = /[\p{L}\p{N}\p{M}]/u;
 
-function isPathChar(text: string, index: number): boolean {
-  const code = text.charCodeAt(index);
-  if (code > 127) return LETTER.test(text.charAt(index));
+function isPathChar(code: number): boolean {
+  // Dashes, arrows and the lines of a file tree stand beside most paths, and LETTER is slow to compile.
+  if (code >= 0x2000 && code < 0x2600 && !(code >= 0x2070 && code < 0x2190) && !(code >= 0x2460 && code < 0x2500))
+    return false;
+  if (code > 127) return LETTER.test(String.fromCharCode(code));
   return (code >= 45 && code <= 57) || code === 95 || ((code | 32) >= 97 && (code | 32) <= 122);
 }
 
 /** Relative paths with a slash, and with `includesNames` bare file names too. In file order. */
-export function* writtenPaths(text: string, includesNames: boolean): Generator<WrittenPath> {
+export function writtenPaths(text: string, includesNames: boolean): WrittenPath[] {
+  const found: WrittenPath[] = [];
   // Most words are no paths, so the search starts from the marks that paths have.
-  const mark = includesNames ? /\/|\.\w/g : /\//g;
-  for (let match = mark.exec(text); match; match = mark.exec(text)) {
-    let [start, end] = [match.index, match.index + 1];
-    while (isPathChar(text, start - 1)) start--;
-    while (isPathChar(text, end)) end++;
+  const mark = includesNames ? /\/|\.(?=\w)/g : /\//g;
+  while (mark.test(text)) {
+    let end = mark.lastIndex;
+    let start = end - 1;
+    let codes = 0;
+    for (; start > 0 && isPathChar(text.charCodeAt(start - 1)); start--) codes |= text.charCodeAt(start - 1);
+    for (; end < text.length && isPathChar(text.charCodeAt(end)); end++) codes |= text.charCodeAt(end);
     mark.lastIndex = end;
-    const found = end - start <= LONGEST_PATH ? pathIn(text, start, end) : undefined;
-    if (found) yield found;
+    const path = end - start <= LONGEST_PATH ? pathIn(text, start, end, codes < 128) : undefined;
+    if (path) found.push(path);
   }
+  return found;
 }
 
 /** Chinese, Japanese and Korean put no space between a path and the words around it. */
 const JOINED_BEFORE = /^[^/]*[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}](?=[\w.-]+\/)/u;
 const JOINED_AFTER = /(?<=\.[a-z]{1,5})[^\0-\x7f].*$/;
 
-function pathIn(text: string, from: number, to: number): WrittenPath | undefined {
-  let [start, end] = [from, to];
+function pathIn(text: string, from: number, to: number, isAscii: boolean): WrittenPath | undefined {
+  let start = from;
+  let end = to;
   let variable = '';
-  const before = text.charAt(start - 1);
+  const before = start > 0 ? text[start - 1] : '';
   if (before === '$' || before === '}' || before === '>') {
     const afterSlash = start + text.slice(start, end).indexOf('/') + 1;
     variable = TRAILING_VARIABLE.exec(text.slice(Math.max(0, afterSlash - 50), afterSlash))?.[0] ?? '';
@@ -52,13 +59,13 @@ function pathIn(text: string, from: number, to: number): WrittenPath | undefined
     else if (before !== '>') return undefined;
   }
   if (!variable && (text[start] === '/' || before === '~' || before === '@')) return undefined;
-  if (/[^\0-\x7f]/.test(text.slice(start, end))) {
+  if (!isAscii) {
     if (!variable) start += JOINED_BEFORE.exec(text.slice(start, end))?.[0].length ?? 0;
     end -= JOINED_AFTER.exec(text.slice(start, end))?.[0].length ?? 0;
   }
   while (end > start && (text[end - 1] === '.' || text[end - 1] === '-')) end--;
   const path = text.slice(start, end);
-  const isPath = variable ? path !== '' : /[./]/.test(path) && /[^./]/.test(path);
+  const isPath = variable ? path !== '' : /[./][^./]|[^./][./]/.test(path);
   return isPath ? { span: { start: start - variable.length, end }, variable, path } : undefined;
 }
 
@@ -68,34 +75,45 @@ export function isRelativeTarget(written: string): boolean {
   return written !== '' && !SCHEME.test(written) && !/^[/~]/.test(written);
 }
 
-/**
- * Every link destination that a Markdown parser would find, and look-alikes in code besides. Undefined when only the
- * parser can tell where one ends.
- */
-export function possibleDestinations(text: string): Span[] | undefined {
-  const spans: Span[] = [];
-  const attribute = /"([^"\n]*)"|'([^'\n]*)'/y;
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: a control character ends a destination
-  const plain = /\s*([^\x00-\x20\x7f()\\]*)/y;
-  for (const { 0: opener, index } of text.matchAll(/\][(:]|(?:src|href)\s{0,8}=\s{0,8}(?=["'])/gi)) {
-    if (opener === ']:' && !mayBeDefinition(text, index)) continue;
-    const isAttribute = opener[0] !== ']';
-    const pattern = isAttribute ? attribute : plain;
-    pattern.lastIndex = index + opener.length;
-    const match = pattern.exec(text);
-    if (!match) continue;
-    const written = match[1] ?? match[2] ?? '';
-    const end = pattern.lastIndex - Number(isAttribute);
-    const isOpen = !isAttribute && (written.startsWith('<') || text[end] === '(' || text[end] === '\\');
-    if (written.length > LONGEST_PATH * 10 && !SCHEME.test(written)) return undefined;
-    if (isOpen && (written === '' || isRelativeTarget(written))) return undefined;
-    if (isRelativeTarget(written)) spans.push({ start: end - written.length, end });
+export interface Destinations {
+  /** Every link destination that a Markdown parser would find, and look-alikes in code besides. */
+  readonly spans: Span[];
+  /** The starts of those whose end only the parser can tell. */
+  readonly doubts: number[];
+}
+
+const ATTRIBUTE = /(?<=(?:src|href)\s{0,8})=\s{0,8}(?:"([^"\n]*)"|'([^'\n]*)')/iy;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a control character ends a destination
+const PLAIN = /\s*([^\x00-\x20\x7f()\\]*)/y;
+
+export function possibleDestinations(text: string): Destinations {
+  const found: Destinations = { spans: [], doubts: [] };
+  // Looking for one character is several times quicker than looking for a pattern.
+  for (let at = text.indexOf(']'); at >= 0; at = text.indexOf(']', at + 1)) {
+    if (!text.startsWith('(', at + 1) && !(text.startsWith(':', at + 1) && mayBeDefinition(text, at))) continue;
+    PLAIN.lastIndex = at + 2;
+    const written = PLAIN.exec(text)?.[1] ?? '';
+    const end = PLAIN.lastIndex;
+    const isOpen = written.startsWith('<') || text[end] === '(' || text[end] === '\\';
+    if (written.length > LONGEST_PATH * 10) {
+      // Each bracket inside it would start another search to the same end.
+      found.doubts.push(at);
+      at = end - 2;
+    } else if (isOpen && (written === '' || isRelativeTarget(written))) found.doubts.push(at);
+    else if (isRelativeTarget(written)) found.spans.push({ start: end - written.length, end });
   }
-  return spans;
+  for (let at = text.indexOf('='); at >= 0; at = text.indexOf('=', at + 1)) {
+    ATTRIBUTE.lastIndex = at;
+    const match = ATTRIBUTE.exec(text);
+    const written = match ? (match[1] ?? match[2] ?? '') : '';
+    const end = ATTRIBUTE.lastIndex - 1;
+    if (isRelativeTarget(written)) found.spans.push({ start: end - written.length, end });
+  }
+  return found;
 }
 
 /** A definition's label opens its line, after any list or quote marks. */
-function mayBeDefinition(text: string, closer: number): boolean {
+export function mayBeDefinition(text: string, closer: number): boolean {
   const before = text.slice(Math.max(0, closer - 200), closer);
   const opener = before.lastIndexOf('[');
   if (opener < 0) return closer > 200;

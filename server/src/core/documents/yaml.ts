@@ -7,6 +7,7 @@ import { textScalar, type YamlDocument, type YamlEntry, type YamlError, type Yam
 
 /** Parses `span` of `text`, or all of it. JSON is YAML too. Offsets are into `text`. */
 export function parseYaml(text: string, span: Span = { start: 0, end: text.length }): YamlDocument {
+  if (span.start === span.end) return { root: undefined, errors: [] };
   const source = detach(text.slice(span.start, span.end));
   return parsePlainYaml(source, span.start) ?? parseAnyYaml(source, span.start);
 }

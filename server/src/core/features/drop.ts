@@ -1,7 +1,7 @@
 import { regionAt } from '../documents/markdown.js';
 import { isFolder } from '../files.js';
 import type { Library } from '../library/library.js';
-import { isMarkdown, markdownAt } from '../library/references.js';
+import { isMarkdown, markdownAt } from '../library/pages.js';
 import { basename, dirname, relative } from '../paths.js';
 import { lineEndOf } from '../text.js';
 import { lineAround } from './completion/suggestion.js';

@@ -13,7 +13,8 @@ import {
 import { isFolder } from '../files.js';
 import { embeddedSetsIn, embeddedSkillPaths } from '../library/embedded.js';
 import type { Library } from '../library/library.js';
-import { findOnDisk, isMarkdown, markdownAt, type Reference, referencesIn } from '../library/references.js';
+import { isMarkdown, markdownAt } from '../library/pages.js';
+import { findOnDisk, type Reference, referencesIn } from '../library/references.js';
 import { nameOf } from '../library/skills.js';
 import { dirname, isInside } from '../paths.js';
 import type { JsonSchema } from '../schemas/schema.js';

@@ -2,7 +2,8 @@
 import { isFolder } from '../files.js';
 import { foundUnder, skillAround } from '../library/discovery.js';
 import type { Library } from '../library/library.js';
-import { isLink, markdownAt, type Reference } from '../library/references.js';
+import { markdownAt } from '../library/pages.js';
+import { isLink, type Reference } from '../library/references.js';
 import { basename, dirname, isInside, relative } from '../paths.js';
 import { textOf } from '../text.js';
 import { type FileEdit, replaceMention } from './edits.js';

@@ -2,7 +2,7 @@
 import type { Heading } from '../documents/markdown.js';
 import { scalarAt, type YamlNode } from '../documents/yaml-tree.js';
 import type { Library } from '../library/library.js';
-import { markdownAt } from '../library/references.js';
+import { markdownAt } from '../library/pages.js';
 import { isSkillFile, skillAt } from '../library/skills.js';
 import type { Span } from '../text.js';
 import { formAt, skillOfPage } from './forms.js';

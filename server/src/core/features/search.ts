@@ -4,8 +4,8 @@ import { itemsAt, nodeAt, scalarAt, type YamlNode } from '../documents/yaml-tree
 import { walkFiles } from '../files.js';
 import { isLeftOut } from '../library/ignoring.js';
 import type { Library } from '../library/library.js';
+import { isMarkdown } from '../library/pages.js';
 import { projectOf } from '../library/project.js';
-import { isMarkdown } from '../library/references.js';
 import { isReadOnly } from '../library/sources.js';
 import { child, dirname, isInside, resolve } from '../paths.js';
 import { subjectsUnder } from '../rules/subjects.js';

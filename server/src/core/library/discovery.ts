@@ -65,7 +65,7 @@ export const foundUnder = defineQuery(
     }
     return skills.length + others.length === 0 ? NOTHING : { skills, others };
   },
-  { isLasting: true, equals: (a, b) => sameItems(a.skills, b.skills) && sameItems(a.others, b.others) },
+  { equals: (a, b) => sameItems(a.skills, b.skills) && sameItems(a.others, b.others) },
 );
 
 /** Does the work of `foundUnder` a folder at a time, yielding each folder when it is done, so a server can answer in between. */

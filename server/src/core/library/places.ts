@@ -7,7 +7,7 @@ export const INSTALL_FOLDERS: readonly string[] = [...new Set(hosts.flatMap((hos
 const SUFFIXES = INSTALL_FOLDERS.map((folder) => `/${folder}`);
 
 export function isInstallFolder(path: string): boolean {
-  return SUFFIXES.some((suffix) => path.endsWith(suffix));
+  return path.includes('/.') && SUFFIXES.some((suffix) => path.endsWith(suffix));
 }
 
 export interface Place {

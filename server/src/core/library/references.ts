@@ -1,7 +1,6 @@
 // The paths that a skill's Markdown files mention, and what they point at.
 
-import { findHeader } from '../documents/header.js';
-import { type Link, type Markdown, parseMarkdown } from '../documents/markdown.js';
+import type { Link, Markdown } from '../documents/markdown.js';
 import {
   isRelativeTarget,
   LEADING_VARIABLE,
@@ -9,11 +8,12 @@ import {
   type WrittenPath,
   writtenPaths,
 } from '../documents/written-paths.js';
-import type { Files } from '../files.js';
+import type { Entry, Files } from '../files.js';
 import { basename, child, dirname, resolve } from '../paths.js';
-import { detach, type Span, textOf } from '../text.js';
-import { resourcesOf, skillAround } from './discovery.js';
+import { detach, lastAtOrBefore, type Span, textOf } from '../text.js';
+import { skillAround } from './discovery.js';
 import { defineQuery, type Library } from './library.js';
+import { markdownAround, markdownAt } from './pages.js';
 
 export interface Reference {
   /** `anchored` follows a variable for the skill's folder; `mention` is a bare path in prose, code or a fence. */
@@ -30,75 +30,70 @@ export interface Reference {
   readonly anchor?: { readonly text: string; readonly span: Span };
 }
 
-export function isMarkdown(path: string): boolean {
-  return /\.(md|markdown)$/i.test(path);
-}
-
-/** The skill file, then the skill's other Markdown files. */
-export function pagesOf(library: Library, skillPath: string): string[] {
-  return [
-    skillPath,
-    ...resourcesOf(library, skillPath)
-      .filter(isMarkdown)
-      .map((path) => child(dirname(skillPath), path)),
-  ];
-}
-
-export const markdownAt = defineQuery(
-  (library, path): Markdown => {
-    const { text } = library.files.read(path);
-    const header = findHeader(text);
-    return parseMarkdown(text, header?.closer ? header.bodyStart : 0);
-  },
-  {
-    weigh: ({ headings, links, regions, blocks }) =>
-      100 * (1 + headings.length * 4 + links.length + regions.length + blocks.length),
-  },
-);
-
 /** Every link with a relative target, every anchored path, and the mentions that exist or look like the skill's own. In file order. */
 export const referencesIn = defineQuery(
   (library, page): readonly Reference[] => {
     const source = sourceOf(library, page);
     const { links } = markdownAt(library, page);
-    const found = links.flatMap(({ kind, destination }) => linkReference(source, kind, destination) ?? []);
-    let nextLink = 0;
-    for (const written of writtenPaths(source.text, true)) {
-      while ((links[nextLink]?.destination.end ?? Infinity) <= written.span.start) nextLink++;
-      if ((links[nextLink]?.destination.start ?? Infinity) < written.span.end) continue;
-      const reference = mentionReference(source, written);
-      if (reference) found.push(reference);
-    }
-    return found.sort((a, b) => a.span.start - b.span.start);
+    const mentions = mentionsAmong(source, writtenPaths(source.text, true));
+    return [...linksAmong(source, links), ...mentions.filter((mention) => !isInDestination(links, mention))].sort(
+      byStart,
+    );
   },
   { weigh: (references) => 400 * (1 + references.length) },
 );
 
-/** What `referencesIn` would find if there were no code and no comments, bare names aside. Undefined if we cannot tell. */
+/** What `referencesIn` would find if there were no code and no comments, bare names aside. */
 const candidatesIn = defineQuery(
-  (library, page): readonly Reference[] | undefined => {
+  (library, page) => {
     const source = sourceOf(library, page);
-    const found = possibleDestinations(source.text)?.flatMap((span) => linkReference(source, 'link', span) ?? []);
-    if (!found) return undefined;
-    for (const written of writtenPaths(source.text, false)) {
-      const reference = mentionReference(source, written);
-      if (reference) found.push(reference);
-    }
-    return found;
+    const { spans, doubts } = possibleDestinations(source.text);
+    const links = spans.flatMap((span) => linkReference(source, 'link', span) ?? []);
+    return { source, links, doubts, mentions: mentionsAmong(source, writtenPaths(source.text, false)) };
   },
-  { weigh: (references) => 400 * (1 + (references?.length ?? 0)) },
+  { weigh: ({ source, links, mentions }) => source.text.length * 2 + 400 * (1 + links.length + mentions.length) },
 );
 
 /**
- * The references that pass a test, without mentions of a bare name. Few pages have any, and the others are never parsed
- * as Markdown. For that, `test` must treat all kinds of link alike.
+ * The references that pass a test, without mentions of a bare name. Few sections have any, and the others are never
+ * parsed as Markdown. For that, `test` must treat all kinds of link alike.
  */
 export function referencesWhere(library: Library, page: string, test: (reference: Reference) => boolean): Reference[] {
-  if (candidatesIn(library, page)?.some(test) === false) return [];
-  const { text } = library.files.read(page);
-  return referencesIn(library, page).filter(
-    (reference) => (reference.form !== 'mention' || /^[^ ]*\//.test(textOf(text, reference.span))) && test(reference),
-  );
+  const { source, links, doubts, mentions } = candidatesIn(library, page);
+  const found: Reference[] = [];
+  const sections = new Set<Markdown>();
+  for (const offset of doubts) sections.add(markdownAround(library, page, offset));
+  for (const link of links) if (test(link)) sections.add(markdownAround(library, page, link.span.start));
+  for (const section of sections)
+    for (const link of linksAmong(source, section.links)) if (test(link)) found.push(link);
+  for (const mention of mentions) {
+    const { form, span } = mention;
+    if (!test(mention) || (form === 'mention' && !/^[^ ]*\//.test(textOf(source.text, span)))) continue;
+    if (!isInDestination(markdownAround(library, page, span.start).links, mention)) found.push(mention);
+  }
+  return found.sort(byStart);
+}
+
+function byStart(a: Reference, b: Reference): number {
+  return a.span.start - b.span.start;
+}
+
+function linksAmong(source: Source, links: readonly Link[]): Reference[] {
+  return links.flatMap(({ kind, destination }) => linkReference(source, kind, destination) ?? []);
+}
+
+function mentionsAmong(source: Source, paths: readonly WrittenPath[]): Reference[] {
+  const mentions: Reference[] = [];
+  for (const written of paths) {
+    const mention = mentionReference(source, written);
+    if (mention) mentions.push(mention);
+  }
+  return mentions;
+}
+
+function isInDestination(links: readonly Link[], { span }: Reference): boolean {
+  const last = links[lastAtOrBefore(links, span.end - 1, ({ destination }) => destination.start)];
+  return last !== undefined && last.destination.end > span.start;
 }
 
 export function isLink({ form }: Reference): boolean {
@@ -112,12 +107,29 @@ interface Source {
   readonly skillFolder: string;
   /** Where a bare path may start from. */
   readonly bases: readonly [string, ...string[]];
+  /** Of each base. Most words with a slash are no path, and are told by these alone. */
+  readonly listings: readonly Listing[];
+  /** The name of the skill's folder between slashes. */
+  readonly ownStep: string;
 }
 
+type Listing = ReadonlyMap<string, Entry> | undefined;
+
 function sourceOf(library: Library, page: string): Source {
-  const skillFolder = dirname(skillAround(library, dirname(page)) ?? page);
-  const bases: Source['bases'] = dirname(page) === skillFolder ? [skillFolder] : [skillFolder, dirname(page)];
-  return { files: library.files, text: library.files.read(page).text, page, skillFolder, bases };
+  const { files } = library;
+  const folder = dirname(page);
+  const skillFolder = dirname(skillAround(library, folder) ?? page);
+  const bases: Source['bases'] = folder === skillFolder ? [skillFolder] : [skillFolder, folder];
+  const listings = bases.map((base) => files.list(base));
+  return {
+    files,
+    text: files.read(page).text,
+    page,
+    skillFolder,
+    bases,
+    listings,
+    ownStep: `/${basename(skillFolder)}/`,
+  };
 }
 
 function linkReference(
@@ -136,55 +148,52 @@ function linkReference(
   // A backslash either escapes a character of Markdown's, or separates folders as on Windows.
   const unescaped = written.slice(variable.length, pathEnd).replace(/\\([_*()[\]&-])/g, '$1');
   const path = decode(unescaped.replaceAll('\\', '/').replaceAll('&amp;', '&'));
-  const location =
+  const { base, target, exists } =
     path === '' && !variable
       ? { base: dirname(page), target: page, exists: true }
       : locate(files, path, variable ? [skillFolder] : [dirname(page), skillFolder]);
   const span = { start, end: start + pathEnd };
-  return { form, span, pathSpan: { start: start + variable.length, end: span.end }, anchor, ...location };
+  return { form, span, pathSpan: { start: start + variable.length, end: span.end }, anchor, base, target, exists };
 }
 
 /** The folders that the specification suggests, and their singulars, which are as common a slip as a choice. */
-const CONVENTIONAL = /^(scripts|references?|assets)$/;
+const CONVENTIONAL = new Set(['scripts', 'references', 'reference', 'assets']);
 
 function mentionReference(source: Source, { span, variable, path }: WrittenPath): Reference | undefined {
-  const { files, text, skillFolder } = source;
-  const form = variable ? 'anchored' : 'mention';
-  const at = (end: number, location: Location): Reference => {
-    return {
-      form,
-      span: { start: span.start, end },
-      pathSpan: { start: span.start + variable.length, end },
-      ...location,
-    };
-  };
-  const bases = variable ? ([skillFolder] as const) : source.bases;
-  const first = /^(?:\.\/)?([^/]*)/.exec(path)?.[1] ?? '';
+  const { files, text, skillFolder, listings } = source;
+  const from = path.startsWith('./') ? 2 : 0;
+  const slash = path.indexOf('/', from);
+  const first = slash < 0 ? path.slice(from) : path.slice(from, slash);
   const isOwn =
     variable !== '' ||
-    (path.includes('/') &&
-      (first === '..' || CONVENTIONAL.test(first) || files.list(skillFolder)?.get(first)?.kind === 'folder'));
-  if (!isOwn && !bases.some((base) => nameIn(files, base, first))) {
+    (from + slash > 0 && (first === '..' || CONVENTIONAL.has(first) || listings[0]?.get(first)?.kind === 'folder'));
+  if (!isOwn && !nameIn(listings[0], first) && !nameIn(listings[1], first)) {
     const location = fromAbove(source, path);
-    return location && at(span.end, location);
+    return location && mentionAt(span, variable, location);
   }
+  const bases = variable ? ([skillFolder] as const) : source.bases;
   const location = locate(files, detach(path), bases);
-  if (location.exists) return at(span.end, location);
+  if (location.exists) return mentionAt(span, variable, location);
   // In quotes or backticks, a path may go on after a space.
   const rest = /["'`]/.test(text.charAt(span.start - 1))
     ? /^[^"'`\n]+(?=["'`])/.exec(text.slice(span.end, span.end + 200))?.[0]
     : undefined;
   const longer = rest === undefined ? undefined : locate(files, detach(path + rest), bases);
-  if (longer?.exists && isOwn) return at(span.end + (rest?.length ?? 0), longer);
-  return isOwn ? at(span.end, location) : undefined;
+  if (longer?.exists && isOwn) return mentionAt({ ...span, end: span.end + (rest?.length ?? 0) }, variable, longer);
+  return isOwn ? mentionAt(span, variable, location) : undefined;
+}
+
+function mentionAt(span: Span, variable: string, { base, target, exists }: Location): Reference {
+  const pathSpan = variable ? { start: span.start + variable.length, end: span.end } : span;
+  return { form: variable ? 'anchored' : 'mention', span, pathSpan, anchor: undefined, base, target, exists };
 }
 
 /** A file of the skill by its path from a folder above, as in `.claude/skills/pdf/scripts/fill.py`. */
-function fromAbove({ files, skillFolder }: Source, path: string): Location | undefined {
-  const name = `/${basename(skillFolder)}/`;
-  const index = path.indexOf(name);
-  const lead = index < 0 ? '' : `/${path.slice(0, index + name.length - 1).replace(/^\.\//, '')}`;
-  if (!lead || !skillFolder.endsWith(lead)) return undefined;
+function fromAbove({ files, skillFolder, ownStep }: Source, path: string): Location | undefined {
+  const index = path.indexOf(ownStep);
+  if (index < 0) return undefined;
+  const lead = `/${path.slice(0, index + ownStep.length - 1).replace(/^\.\//, '')}`;
+  if (!skillFolder.endsWith(lead)) return undefined;
   const location = locate(files, detach(path), [skillFolder.slice(0, -lead.length) || '/']);
   return location.exists ? location : undefined;
 }
@@ -205,7 +214,7 @@ export function findOnDisk(files: Files, base: string, path: string): string | u
   for (const written of path.split('/')) {
     if (written === '..') found = dirname(found);
     else if (written !== '' && written !== '.') {
-      const name = nameIn(files, found, written);
+      const name = nameIn(files.list(found), written);
       if (name === undefined) return undefined;
       found = child(found, name);
     }
@@ -213,14 +222,19 @@ export function findOnDisk(files: Files, base: string, path: string): string | u
   return found;
 }
 
-function nameIn(files: Files, folder: string, written: string): string | undefined {
-  const entries = files.list(folder);
-  const isThere = (name: string) => (entries?.get(name)?.kind ?? 'dangling') !== 'dangling';
-  if (isThere(written)) return written;
-  return /[^\0-\x7f]/.test(written) ? [written.normalize('NFC'), written.normalize('NFD')].find(isThere) : undefined;
+function nameIn(entries: Listing, written: string): string | undefined {
+  if (!entries) return undefined;
+  if (holds(entries, written)) return written;
+  if (!/[^\0-\x7f]/.test(written)) return undefined;
+  return [written.normalize('NFC'), written.normalize('NFD')].find((name) => holds(entries, name));
+}
+
+function holds(entries: ReadonlyMap<string, Entry>, name: string): boolean {
+  return (entries.get(name)?.kind ?? 'dangling') !== 'dangling';
 }
 
 function decode(written: string): string {
+  if (!written.includes('%')) return written;
   try {
     return decodeURIComponent(written);
   } catch {

@@ -6,7 +6,7 @@ import { bundleAt } from '../library/bundles.js';
 import { skillAround } from '../library/discovery.js';
 import { defineQuery, type Library } from '../library/library.js';
 import { locationOf } from '../library/locations.js';
-import { skillAt } from '../library/skills.js';
+import { type Skill, skillAt } from '../library/skills.js';
 import { isReadOnly } from '../library/sources.js';
 import { governingConfig } from '../library/targets.js';
 import { byCodeUnit, dirname } from '../paths.js';
@@ -30,6 +30,16 @@ export function checkFile(library: Library, path: string): Finding[] {
   return [...localFindings(library, path), ...setWideFindings(library, path)];
 }
 
+/** The local rules go first. They leave all that the others need to know of a file, so its text is read once. */
+export function checkFiles(library: Library, paths: readonly string[]): Finding[] {
+  return [localRules, setWideRules].flatMap((some) =>
+    paths.flatMap((path) => {
+      library.memo.release();
+      return runRules(library, path, some);
+    }),
+  );
+}
+
 export function inFileOrder(a: Finding, b: Finding): number {
   return byCodeUnit(a.file, b.file) || a.span.start - b.span.start || byCodeUnit(a.rule, b.rule);
 }
@@ -41,7 +51,7 @@ export function runRules(library: Library, path: string, given: readonly Rule[])
   if (chosen.length === 0) return NONE;
   const levels = governingConfig(library, dirname(path)).rules;
   const check = new FileCheck(library, path, kind);
-  for (const rule of chosen) check.run(rule, levels.get(rule.id));
+  for (const rule of chosen) check.run(rule, levels.size > 0 ? levels.get(rule.id) : undefined);
   return check.findings.length > 0 ? check.findings : NONE;
 }
 
@@ -75,6 +85,8 @@ class FileCheck implements RuleContext {
   private level: Severity | undefined;
   private problem: TextFile['problem'] | 'none';
   private readText: string | undefined;
+  private skill: Skill | undefined;
+  private skillPath: string | undefined;
 
   constructor(
     readonly library: Library,
@@ -118,10 +130,13 @@ class FileCheck implements RuleContext {
     if (problem !== 'none') {
       if (kind !== 'yaml') rule.unreadable?.(this, problem);
     } else if (kind === 'skill') {
-      rule.skill?.(this, skillAt(library, path));
+      this.skill ??= skillAt(library, path);
+      rule.skill?.(this, this.skill);
       rule.page?.(this, path);
-    } else if (kind === 'page') rule.page?.(this, skillAround(library, dirname(path)) ?? path);
-    else if (kind === 'bundle') rule.bundle?.(this, bundleAt(library, path));
+    } else if (kind === 'page') {
+      this.skillPath ??= skillAround(library, dirname(path)) ?? path;
+      rule.page?.(this, this.skillPath);
+    } else if (kind === 'bundle') rule.bundle?.(this, bundleAt(library, path));
     else rule.file?.(this);
   }
 }

@@ -77,8 +77,11 @@ export interface Finding extends Location {
   readonly fixes: readonly Fix[];
 }
 
+/** Gives all rules one shape, which keeps V8's property lookups quick in the loop that runs them. */
 export function defineRule(rule: Rule): Rule {
-  return rule;
+  const { id, severity, summary, why, example, isSetWide, marksSecrets } = rule;
+  const { skill, place, page, bundle, file, unreadable } = rule;
+  return { id, severity, summary, why, example, isSetWide, marksSecrets, skill, place, page, bundle, file, unreadable };
 }
 
 export function safeFix(title: string, ...changes: Change[]): Fix {

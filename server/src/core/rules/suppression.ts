@@ -1,10 +1,9 @@
 // Comments that switch a rule off for one line or one file.
 import { editFile } from '../changes.js';
 import { findHeader } from '../documents/header.js';
-import { regionAt } from '../documents/markdown.js';
 import { defineQuery, type Library } from '../library/library.js';
 import { linesOf } from '../library/locations.js';
-import { isMarkdown, markdownAt } from '../library/references.js';
+import { isMarkdown, regionIn } from '../library/pages.js';
 import { isReadOnly } from '../library/sources.js';
 import { lineEndOf, type Span } from '../text.js';
 import { type Finding, type Fix, unsafeFix } from './rule.js';
@@ -22,7 +21,7 @@ export const suppressionsIn = defineQuery((library, path): readonly Suppression[
   if (!text.includes('skillglass-disable-')) return [];
   return [...text.matchAll(COMMENT)].flatMap((match) => {
     // A skill about Skillglass may show these comments as examples.
-    const region = isMarkdown(path) ? regionAt(markdownAt(library, path), match.index) : undefined;
+    const region = isMarkdown(path) ? regionIn(library, path, match.index) : undefined;
     if (region && region.kind !== 'comment') return [];
     const start = match.indices?.[2]?.[0] ?? 0;
     const rules = [...(match[2] ?? '').matchAll(/[^, ]+/g)].map(({ 0: id, index }) => ({
@@ -59,7 +58,7 @@ function unitAround(library: Library, path: string, line: number): Span {
     while (first > 0 && continues(first)) first--;
     while (last + 1 < lines.count && continues(last + 1)) last++;
   } else {
-    const region = regionAt(markdownAt(library, path), lines.startOf(line));
+    const region = regionIn(library, path, lines.startOf(line));
     if (region?.kind === 'fence') return region.span;
     const isRow = (index: number) => textAt(index).trimStart().startsWith('|');
     while (first > 0 && isRow(first) && isRow(first - 1)) first--;

@@ -152,7 +152,7 @@ const fromEveryone = defineQuery((library, path) =>
 /** `isSuspicious` says that the rule has seen a spelling worth asking every host about, for a skill with no target. */
 export function objectionsFor({ library, path }: RuleContext, rule: string, isSuspicious = false): Objection[] {
   const all = isSuspicious && isForEveryone(library, path) ? fromEveryone(library, path) : fromTargets(library, path);
-  return all.filter((objection) => objection.rule === rule);
+  return all.length === 0 ? [] : all.filter((objection) => objection.rule === rule);
 }
 
 /** Whether every one of these hosts would drop its objection after the edits, and raise no new one. */
@@ -186,6 +186,7 @@ export function reportWithHosts(
   faults: readonly Fault[],
   refine?: (group: readonly [Objection, ...Objection[]]) => Partial<Report>,
 ): void {
+  if (objections.length + faults.length === 0) return;
   const isTarget = !isForEveryone(context.library, context.path);
   const faultOfKey = new Map(faults.toReversed().map((fault) => [fault.key, fault]));
   const faultOf = ({ key }: Objection) =>

@@ -14,6 +14,7 @@ const MOST_REPORTS = 100;
 export const MOST_RELATED = 10;
 
 export function reportEach<Item>(context: RuleContext, items: readonly Item[], describe: (item: Item) => Report): void {
+  if (items.length === 0) return;
   const rest = items.length - MOST_REPORTS;
   for (const [index, item] of items.slice(0, MOST_REPORTS).entries()) {
     const report = describe(item);

@@ -1,9 +1,8 @@
-import { regionAt } from '../../../documents/markdown.js';
 import { entryOf } from '../../../documents/yaml-tree.js';
 import { groupBy } from '../../../groups.js';
 import type { Host } from '../../../hosts/host.js';
 import { titlesOf } from '../../../hosts/index.js';
-import { markdownAt } from '../../../library/references.js';
+import { regionIn } from '../../../library/pages.js';
 import type { Skill } from '../../../library/skills.js';
 import { judgeSkill, skillContext } from '../../../library/targets.js';
 import type { Span } from '../../../text.js';
@@ -105,7 +104,7 @@ function accidentOf(
   { header }: Skill,
   { written, span }: Suspect,
 ): 'command' | 'price' | 'parameter' | undefined {
-  const region = regionAt(markdownAt(library, path), span.start);
+  const region = regionIn(library, path, span.start);
   if (written.startsWith('!'))
     return region?.kind === 'code' || /^(md|markdown)$/i.test(region?.info ?? '') ? 'command' : undefined;
   const line = lineAround(text, span.start);

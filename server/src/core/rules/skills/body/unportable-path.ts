@@ -1,7 +1,7 @@
-import { regionAt } from '../../../documents/markdown.js';
 import { isFile } from '../../../files.js';
 import { groupBy } from '../../../groups.js';
-import { findOnDisk, markdownAt } from '../../../library/references.js';
+import { regionIn } from '../../../library/pages.js';
+import { findOnDisk } from '../../../library/references.js';
 import { basename } from '../../../paths.js';
 import { type Span, textOf } from '../../../text.js';
 import { quote } from '../../../wording.js';
@@ -94,7 +94,7 @@ function personalPaths({ library, path, text }: RuleContext): Span[] {
         /e\.g\.|example|such as|\blike\b|\b(never|not|avoid|bad|wrong)\b|❌/i.test(before)
       )
         return [];
-      const region = regionAt(markdownAt(library, path), index);
+      const region = regionIn(library, path, index);
       const isShown =
         region?.kind === 'comment' ||
         (region?.kind === 'fence' && !/^(bash|sh|shell|zsh|console|)$/.test(region.info ?? ''));

@@ -1,8 +1,7 @@
 import { editFile } from '../../../changes.js';
-import { regionAt } from '../../../documents/markdown.js';
 import { replaceScalar } from '../../../documents/yaml-spelling.js';
 import { entryOf, scalarAt, type YamlEntry } from '../../../documents/yaml-tree.js';
-import { markdownAt } from '../../../library/references.js';
+import { regionIn } from '../../../library/pages.js';
 import type { Skill } from '../../../library/skills.js';
 import { quote } from '../../../wording.js';
 import { defineRule, type RuleContext, unsafeFix } from '../../rule.js';
@@ -59,7 +58,7 @@ function inBody({ library, path, text, report }: RuleContext, skill: Skill): voi
     /^#{1,4} +(when to (use|apply|activate|invoke)|trigger(s| phrases| conditions)\s*$|use (this skill )?when).*/im.exec(
       text,
     );
-  if (!heading || regionAt(markdownAt(library, path), heading.index)) return;
+  if (!heading || regionIn(library, path, heading.index)) return;
   report({
     span: { start: heading.index, end: heading.index + heading[0].trimEnd().length },
     severity: 'info',

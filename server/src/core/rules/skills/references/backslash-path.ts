@@ -1,6 +1,6 @@
 import { editFile } from '../../../changes.js';
-import { regionAt } from '../../../documents/markdown.js';
-import { findOnDisk, markdownAt } from '../../../library/references.js';
+import { regionIn } from '../../../library/pages.js';
+import { findOnDisk } from '../../../library/references.js';
 import { dirname } from '../../../paths.js';
 import { quote } from '../../../wording.js';
 import { defineRule } from '../../rule.js';
@@ -29,8 +29,7 @@ export const backslashPath = defineRule({
         /\.(ps1|bat|cmd|exe)$/i.test(written) || /windows|powershell/i.test(text.slice(line.start, line.end));
       return (
         text[index - 1] === '(' ||
-        (!isForWindows &&
-          !/^(powershell|pwsh|ps1?|cmd|bat|batch)\b/i.test(regionAt(markdownAt(library, path), index)?.info ?? ''))
+        (!isForWindows && !/^(powershell|pwsh|ps1?|cmd|bat|batch)\b/i.test(regionIn(library, path, index)?.info ?? ''))
       );
     });
     reportEach(context, found, ({ written, index }) => {

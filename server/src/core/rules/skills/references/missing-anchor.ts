@@ -1,7 +1,8 @@
 import { editFile } from '../../../changes.js';
 import { isFile } from '../../../files.js';
 import { defineQuery, type Library } from '../../../library/library.js';
-import { isMarkdown, markdownAt, type Reference, referencesWhere } from '../../../library/references.js';
+import { isMarkdown, markdownAt } from '../../../library/pages.js';
+import { type Reference, referencesWhere } from '../../../library/references.js';
 import { basename } from '../../../paths.js';
 import { quote } from '../../../wording.js';
 import { defineRule, unsafeFix } from '../../rule.js';

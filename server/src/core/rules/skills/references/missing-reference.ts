@@ -2,16 +2,10 @@ import { editFile } from '../../../changes.js';
 import { regionAt } from '../../../documents/markdown.js';
 import { entryAt, isFolder } from '../../../files.js';
 import { isGitIgnored } from '../../../library/ignoring.js';
+import { isMarkdown, markdownAround } from '../../../library/pages.js';
 import { placeOf } from '../../../library/places.js';
 import { projectOf } from '../../../library/project.js';
-import {
-  findOnDisk,
-  isLink,
-  isMarkdown,
-  markdownAt,
-  type Reference,
-  referencesWhere,
-} from '../../../library/references.js';
+import { findOnDisk, isLink, type Reference, referencesWhere } from '../../../library/references.js';
 import { folderHolding } from '../../../library/targets.js';
 import { ancestors, dirname, isInside, relative } from '../../../paths.js';
 import { textOf } from '../../../text.js';
@@ -98,7 +92,7 @@ function mayBeMeant({ library, path, text }: RuleContext, skillPath: string, ref
 }
 
 function isMeant({ library, path, text }: RuleContext, skillPath: string, reference: Reference): boolean {
-  const setting = { text, markdown: markdownAt(library, path), span: reference.span };
+  const setting = { text, markdown: markdownAround(library, path, reference.span.start), span: reference.span };
   if (isLink(reference)) return !isShownAsExample(setting);
   if (reference.form === 'anchored') {
     const region = regionAt(setting.markdown, reference.span.start);

@@ -1,7 +1,7 @@
-import { regionAt } from '../../../documents/markdown.js';
 import { isFile } from '../../../files.js';
 import { groupBy } from '../../../groups.js';
-import { markdownAt, type Reference, referencesWhere } from '../../../library/references.js';
+import { regionIn } from '../../../library/pages.js';
+import { type Reference, referencesWhere } from '../../../library/references.js';
 import { dirname, isInside, relative } from '../../../paths.js';
 import { textOf } from '../../../text.js';
 import { quote } from '../../../wording.js';
@@ -51,7 +51,7 @@ function standsAsCommand(text: string, { span }: Reference): boolean {
 }
 
 function isInCommand({ library, path, text }: RuleContext, { span, form }: Reference): boolean {
-  const region = regionAt(markdownAt(library, path), span.start);
+  const region = regionIn(library, path, span.start);
   // In a sentence, `scripts/fill.py --all` names a script and its options, and the model picks the interpreter.
   if (region?.kind === 'code') return form === 'anchored' || /^\.\/|sh$/.test(textOf(text, span));
   return region?.kind === 'fence' && /^(bash|sh|shell|zsh|console|!)?$/.test(region.info ?? '');

@@ -1,5 +1,6 @@
 import { resourcesOf } from '../../../library/discovery.js';
-import { isMarkdown, pagesOf, referencesWhere } from '../../../library/references.js';
+import { isMarkdown, pagesOf } from '../../../library/pages.js';
+import { referencesWhere } from '../../../library/references.js';
 import { basename, child, dirname } from '../../../paths.js';
 import { count, quote } from '../../../wording.js';
 import { defineRule } from '../../rule.js';

@@ -1,0 +1,37 @@
+// A fast path for JSON, which the YAML parser reads twenty times more slowly. A property test holds it to that result.
+import { limits } from '../limits.js';
+import type { YamlEntry, YamlNode, YamlScalar } from './yaml-tree.js';
+
+/** Longer texts are left to the YAML parser, which enforces the limit on tokens. */
+const LONGEST = 200_000;
+
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{}]|[^\s,:[\]{}]+/g;
+
+/** `text` must be valid JSON. Undefined when it is too long or too deep. */
+export function jsonTree(text: string): YamlNode | undefined {
+  if (text.length > LONGEST) return undefined;
+  const open: { start: number; children: YamlNode[] }[] = [];
+  for (const { 0: token, index: start } of text.matchAll(TOKEN)) {
+    if (token === '[' || token === '{') {
+      if (open.push({ start, children: [] }) >= limits.yamlDepth) return undefined;
+      continue;
+    }
+    const closed = token === ']' || token === '}' ? open.pop() : undefined;
+    const span = { start: closed?.start ?? start, end: start + token.length };
+    let node: YamlNode;
+    if (!closed) {
+      const value: YamlScalar['value'] = JSON.parse(token);
+      const isText = typeof value === 'string';
+      node = { kind: 'scalar', value, text: isText ? value : token, style: isText ? 'double' : 'plain', span };
+    } else if (token === ']') node = { kind: 'list', isFlow: true, items: closed.children, span };
+    else node = { kind: 'map', isFlow: true, entries: inPairs(closed.children), span };
+    const parent = open.at(-1);
+    if (!parent) return node;
+    parent.children.push(node);
+  }
+  return undefined;
+}
+
+function inPairs(children: readonly YamlNode[]): YamlEntry[] {
+  return children.flatMap((value, index) => (index % 2 ? { key: children[index - 1] as YamlScalar, value } : []));
+}
