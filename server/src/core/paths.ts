@@ -1,6 +1,18 @@
 // Inside the core every path is absolute and `/`-separated on every system: `/a/b`, `c:/a/b` or `//server/share/a`.
 
+let latestPath = '';
+let latestFolder = '';
+
+/** Asked again, it gives the very same string, whose hash a Map then need not compute anew. */
 export function dirname(path: string): string {
+  if (path !== latestPath) {
+    latestPath = path;
+    latestFolder = folderOf(path);
+  }
+  return latestFolder;
+}
+
+function folderOf(path: string): string {
   const slash = path.lastIndexOf('/');
   // A network share is a top of its own.
   if (path[1] === '/' && slash === path.indexOf('/', 2)) return path;
@@ -50,11 +62,15 @@ export function relative(folder: string, path: string): string {
 }
 
 /** The path itself, then each folder above it, up to and including `top`. */
-export function* ancestors(path: string, top?: string): Generator<string> {
-  for (let current = path; ; current = dirname(current)) {
-    yield current;
-    if (current === top || dirname(current) === current) return;
+export function ancestors(path: string, top?: string): string[] {
+  const found = [path];
+  for (let current = path; current !== top; ) {
+    const parent = dirname(current);
+    if (parent === current) break;
+    found.push(parent);
+    current = parent;
   }
+  return found;
 }
 
 export function byCodeUnit(a: string, b: string): number {

@@ -25,7 +25,8 @@ export class Lines {
   private readonly starts = [0];
 
   constructor(private readonly text: string) {
-    for (const lineEnd of text.matchAll(/\r\n?|\n/g)) this.starts.push(lineEnd.index + lineEnd[0].length);
+    const lineEnd = /\r\n?|\n/g;
+    while (lineEnd.test(text)) this.starts.push(lineEnd.lastIndex);
   }
 
   get count(): number {

@@ -29,7 +29,7 @@ export function exportFolders(library: Library, host: Host, { selection, output 
   if (skills.length === 0)
     throw new UserError(`What you selected is in ${quote(relative(selection.folder, root))} already.`);
 
-  const holdingSources = new Set(skills.flatMap((skill) => [...ancestors(realFolderOf(skill))]));
+  const holdingSources = new Set(skills.flatMap((skill) => ancestors(realFolderOf(skill))));
   const notes = set.bundles.flatMap((path) => {
     const { name = basename(path), instruction } = bundleAt(library, path);
     return instruction ? `@${name}: its instruction has no place in a skill's folder.` : [];
@@ -38,7 +38,7 @@ export function exportFolders(library: Library, host: Host, { selection, output 
     // A skill that is the whole project has the hosts' folders, and so its earlier copies, inside it.
     const isEarlierCopy = (path: string) => {
       const file = child(dirname(skill), path);
-      const folders = [...ancestors(dirname(file), dirname(skill))].slice(0, -1);
+      const folders = ancestors(dirname(file), dirname(skill)).slice(0, -1);
       return folders.some((folder) => folder === root || isInstallFolder(folder));
     };
     const copy = copyOf(library, skill, isEarlierCopy);

@@ -13,7 +13,7 @@ const GENERATED = /(^|\/)(__pycache__|node_modules|\.DS_Store)$/;
 
 export function openFolder(root: string, within: string, { files, skills }: Access): Store {
   const linkAbove = (path: string, top: string) =>
-    [...ancestors(path, top)].find((above) => above !== top && entryAt(files, above)?.isLink);
+    ancestors(path, top).find((above) => above !== top && entryAt(files, above)?.isLink);
   const refuseLink = (link: string | undefined) => {
     if (link !== undefined) throw new Error(`${quote(relative(within, link))} is a symlink, which may lead outside it`);
   };

@@ -8,6 +8,7 @@ import {
   readdirSync,
   readFileSync,
   readlinkSync,
+  readSync,
   realpathSync,
   type Stats,
   statSync,
@@ -17,6 +18,9 @@ import { limits } from '../core/limits.js';
 import { byCodeUnit, child } from '../core/paths.js';
 import { fromNative } from './native-paths.js';
 
+/** One buffer for all texts: allocating one for each file takes as long as reading it. */
+let scratch: Buffer | undefined;
+
 /** The real file system. It remembers nothing; Workspace does. */
 export const disk: Files = {
   list(folder) {
@@ -25,11 +29,18 @@ export const disk: Files = {
     return entries && new Map(entries.map((entry) => [entry.name, toEntry(folder, entry)]));
   },
   read(path) {
-    const content = readRegularFile(path, limits.fileBytes);
+    const content = withRegularFile(path, (descriptor, size) => {
+      if (size > limits.fileBytes) return 'too-large';
+      scratch ??= Buffer.allocUnsafeSlow(limits.fileBytes);
+      let length = 0;
+      for (let count = 1; count > 0 && length < size; length += count)
+        count = readSync(descriptor, scratch, length, size - length, null);
+      return scratch.subarray(0, length);
+    });
     return typeof content === 'string' ? { text: '', hasBom: false, problem: content } : decode(content);
   },
   bytes(path) {
-    const content = readRegularFile(path, Infinity);
+    const content = withRegularFile(path, (descriptor) => readFileSync(descriptor));
     return typeof content === 'string' ? undefined : content;
   },
   facts(path) {
@@ -62,14 +73,15 @@ function kindOf(stats: Stats | undefined): Entry['kind'] {
   return stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'special';
 }
 
-function readRegularFile(path: string, mostBytes: number): Buffer | NonNullable<TextFile['problem']> {
+type Content = Buffer | NonNullable<TextFile['problem']>;
+
+function withRegularFile(path: string, read: (descriptor: number, size: number) => Content): Content {
   let descriptor: number | undefined;
   try {
     // Without O_NONBLOCK, opening a FIFO waits for a writer for ever.
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     const stats = fstatSync(descriptor);
-    if (!stats.isFile()) return 'not-a-file';
-    return stats.size > mostBytes ? 'too-large' : readFileSync(descriptor);
+    return stats.isFile() ? read(descriptor, stats.size) : 'not-a-file';
   } catch (error) {
     return /^(ENOENT|ENOTDIR|ELOOP)$/.test((error as NodeJS.ErrnoException).code ?? '') ? 'missing' : 'unreadable';
   } finally {

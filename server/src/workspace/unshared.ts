@@ -14,7 +14,7 @@ export function unsharedIn(files: Files, folder: string, incoming: Iterable<stri
 }
 
 function allBut(files: Files, folder: string, paths: readonly string[]): string[] {
-  const replaced = new Set(paths.flatMap((path) => [...ancestors(child(folder, path), folder)]));
+  const replaced = new Set(paths.flatMap((path) => ancestors(child(folder, path), folder)));
   const visit = (prefix: string): string[] =>
     [...(files.list(prefix ? child(folder, prefix) : folder) ?? [])].flatMap(([name, { kind, isLink }]) => {
       const path = prefix ? `${prefix}/${name}` : name;

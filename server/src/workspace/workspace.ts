@@ -104,7 +104,7 @@ export class Workspace {
     for (const query of [this.listing, this.savedText, this.facts]) {
       for (const key of this.tracking.keysOf(query)) if (isUnderAny(changed, key)) stale.push([query, key]);
     }
-    const above = new Set([...changed].flatMap((path) => [...ancestors(dirname(path))]));
+    const above = new Set([...changed].flatMap((path) => ancestors(dirname(path))));
     // Any symlink may have led to what changed, and then its entry has another kind now.
     for (const link of this.tracking.keysOf(this.resolvedByDisk)) {
       stale.push([this.resolvedByDisk, link]);

@@ -38,7 +38,7 @@ export function runCheck(request: CheckRequest): CheckResult {
   const library = openLibrary(hosts);
   const named = new Set(paths.length > 0 ? paths : [currentFolder]);
   const covered = new Set([...named].flatMap((path) => [path, ...syncedFoldersUnder(library, path)]));
-  const covers = (file: string) => [...ancestors(file)].some((above) => covered.has(above));
+  const covers = (file: string) => ancestors(file).some((above) => covered.has(above));
   const subjects = [...new Set([...named].flatMap((path) => subjectsAt(library, path)))];
   const configs = [...named].map((path) =>
     child(projectOf(library, library.files.list(path) ? path : dirname(path)), CONFIG_NAME),

@@ -3,7 +3,6 @@ import { messageOf } from '../errors.js';
 import { basename } from '../paths.js';
 import { validate } from '../schemas/validate.js';
 import { lineEndOf, type Span, type TextEdit } from '../text.js';
-import { jsonTree } from './json-tree.js';
 import { parseYaml } from './yaml.js';
 import { entryOf, itemsAt, nodeAt, scalarAt, type YamlList, type YamlNode, type YamlScalar } from './yaml-tree.js';
 
@@ -37,11 +36,9 @@ export function isNamedForCases(path: string): boolean {
 export function parseCases(path: string, text: string): CaseFile {
   const mayHoldCases = isNamedForCases(path) || /"should[-_]?trigger"/i.test(text);
   if (!mayHoldCases || text.trim() === '') return NOT_CASES;
-  const invalid = syntaxProblem(text);
-  const tree = invalid ? undefined : jsonTree(text);
   // A lone CR is white space in JSON, and no line end to the YAML parser.
-  const { root, errors } = tree ? { root: tree, errors: [] } : parseYaml(text.replace(/\r(?!\n)/g, '\n'));
-  const problem = invalid ? { ...invalid, span: invalid.span ?? errors[0]?.span ?? { start: 0, end: 0 } } : errors[0];
+  const { root, errors } = parseYaml(text.replace(/\r(?!\n)/g, '\n'));
+  const problem = syntaxProblem(text, errors[0]?.span) ?? errors[0];
   if (problem) return { cases: [], problems: [problem] };
   if (!root) return NOT_CASES;
 
@@ -57,8 +54,8 @@ export function caseSchemaOf(path: string, root: YamlNode | undefined): 'trigger
   return NAMED_FOR_TRIGGERS.test(basename(path)) || (isLabelled && has('query')) ? 'trigger-cases' : undefined;
 }
 
-/** The YAML parser forgives what other readers of these files do not. */
-function syntaxProblem(text: string) {
+/** The YAML parser gives the ranges, but it forgives what other readers of these files do not. */
+function syntaxProblem(text: string, fallback: Span = { start: 0, end: 0 }) {
   try {
     JSON.parse(text);
     return undefined;
@@ -69,7 +66,7 @@ function syntaxProblem(text: string) {
     const guess = /^(?!\s*[[{])|,(?=\s*\]\s*(\}\s*)?$)/.exec(text)?.index;
     const start = position === undefined ? guess : Math.min(Number(position), text.length - 1);
     const cause = message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, '');
-    return { span: start === undefined ? undefined : { start, end: start + 1 }, message: `Not valid JSON: ${cause}` };
+    return { span: start === undefined ? fallback : { start, end: start + 1 }, message: `Not valid JSON: ${cause}` };
   }
 }
 

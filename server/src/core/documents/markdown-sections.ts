@@ -1,11 +1,13 @@
 // Cuts Markdown into pieces that parse alone as they do in the whole, so that a rule can parse only the piece that it
 // asks about. A property test holds the pieces to the whole.
+import { lastAtOrBefore, type Span } from '../text.js';
 import { mayBeDefinition } from './written-paths.js';
 
 /** Where each piece starts. The rest of the text stays in one piece from the first spot that is in doubt. */
 export function sectionStarts(text: string, bodyStart: number): number[] {
   const starts = [bodyStart];
-  if (/\r(?!\n)/.test(text) || holdsDefinition(text)) return starts;
+  if (text.includes('\r') && /\r(?!\n)/.test(text)) return starts;
+  const fences: Span[] = [];
   // A heading at the margin ends every list and quote. Only a fence or raw HTML can run past it.
   const opener = /(?:^|\n)( {0,3})(`{3,}(?![^\n]*`)|~{3,}|<|#{1,6}(?=[ \t]))/g;
   opener.lastIndex = Math.max(0, bodyStart - 1);
@@ -21,16 +23,19 @@ export function sectionStarts(text: string, bodyStart: number): number[] {
     } else {
       const end = start < htmlEnd ? undefined : fenceEnd(text, start, indent.length, mark);
       if (end === undefined) break;
+      if (indent === '') fences.push({ start, end });
       opener.lastIndex = end;
     }
   }
-  return starts;
+  return holdsDefinition(text, fences) ? [bodyStart] : starts;
 }
 
 /** A definition changes how brackets are read everywhere. */
-function holdsDefinition(text: string): boolean {
-  for (let at = text.indexOf(']:'); at >= 0; at = text.indexOf(']:', at + 2))
-    if (mayBeDefinition(text, at)) return true;
+function holdsDefinition(text: string, fences: readonly Span[]): boolean {
+  for (let at = text.indexOf(']:'); at >= 0; at = text.indexOf(']:', at + 2)) {
+    const fence = fences[lastAtOrBefore(fences, at, ({ start }) => start)];
+    if (!(fence && at < fence.end) && mayBeDefinition(text, at)) return true;
+  }
   return false;
 }
 
@@ -49,7 +54,7 @@ function mayOutlastBlankLine(text: string, start: number, blankLine: number): bo
 /** An indented fence may lie in a list, and then a line with less indentation ends it too. */
 function fenceEnd(text: string, start: number, indent: number, mark: string): number | undefined {
   // markdown-it looks for a table's header first.
-  if (/^[^\n]*\|/.test(text.slice(start))) return undefined;
+  if (text.slice(start, text.indexOf('\n', start)).includes('|')) return undefined;
   const closer = mark[0] === '`' ? /\n {0,3}(`{3,})[ \t]*(?=\r?\n|$)/g : /\n {0,3}(~{3,})[ \t]*(?=\r?\n|$)/g;
   closer.lastIndex = start;
   let match = closer.exec(text);

@@ -19,7 +19,7 @@ interface Line {
 }
 
 export function parsePlainYaml(source: string, offset: number): YamlDocument | undefined {
-  if (UNUSUAL.test(source)) return undefined;
+  if (/^\s*[[{]/.test(source) || UNUSUAL.test(source)) return undefined;
   let start = offset;
   const lines = source.split('\n').map((written): Line => {
     const text = written.trim();

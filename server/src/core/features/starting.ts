@@ -66,7 +66,7 @@ function foldersOf({ discovery }: Host, project: string): string[] {
 /** Where the host will find a skill; for a host that is handed its folders, where the project keeps its skills. */
 export function defaultRoot(library: Library, folder: string, chosen?: Host): string {
   const project = projectOf(library, folder);
-  const around = [...ancestors(folder, project)].find((above) => basename(above) === 'skills');
+  const around = ancestors(folder, project).find((above) => basename(above) === 'skills');
   const used = around ? [around] : destinationsIn(library, folder).flatMap((at) => (at.skillCount > 0 ? at.root : []));
   const host = chosen ?? (used.length === 0 ? findHost(configOf(library, folder).hosts[0] ?? '') : undefined);
   const scanned = host ? foldersOf(host, project) : [];

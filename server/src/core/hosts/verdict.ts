@@ -35,8 +35,9 @@ function differences(reading: LoadedSkill, header: Header | undefined): Reason[]
     const written = scalarAt(header?.root, key);
     const isExplained = reading.reasons.some((reason) => reason.key === key || spoilsHeader(reason));
     if (!written || isExplained) return [];
-    const read = squash(reading[key]);
     const lost = key === 'description' ? textTakenForComment(reading.file.text, written) : '';
+    if (reading[key] === written.text + lost) return [];
+    const read = squash(reading[key]);
     // Of a value that is not valid YAML, the quotes are still there.
     const meant = [written.text + lost, written.style === 'broken' && /^(["'])(.*)\1$/s.exec(written.text)?.[2]];
     if (meant.some((text) => typeof text === 'string' && squash(text) === read)) return [];

@@ -1,11 +1,13 @@
 // Different skills with one name that are loaded together.
+
 import type { Host } from '../hosts/host.js';
 import { keptNamesake, requireHost } from '../hosts/index.js';
 import { spec } from '../hosts/spec.js';
+import { cryptoPackage } from '../lazy-packages.js';
 import { child, dirname } from '../paths.js';
 import { defineQuery, type Library } from './library.js';
 import { placeOf } from './places.js';
-import { nameOf, rootOf, skillsNamed } from './skills.js';
+import { nameOf, problemOf, rootOf, skillsNamed } from './skills.js';
 import { judgeSkill, targetHostsOf } from './targets.js';
 
 export interface Collision {
@@ -38,13 +40,13 @@ const contestOf = defineQuery((library, key): ReadonlyMap<string, Collision> => 
   const host = requireHost(id);
   const entrants = roots
     .flatMap((root) => skillsNamed(library, root, name))
-    .filter((path) => !library.files.read(path).problem)
+    .filter((path) => !problemOf(library, path))
     .map((path) => {
       const { reading } = judgeSkill(library, host, path);
       // Some hosts go by the folder, whatever name is declared.
       return {
         path,
-        text: comparableText(library, path),
+        text: fingerprintOf(library, path),
         listedAs: reading.outcome === 'loaded' ? reading.name : name,
       };
     });
@@ -101,14 +103,13 @@ export function rootsLoadedWith(library: Library, host: Host, path: string): str
 }
 
 /** Equal for symlinks to one file and for identical copies, however their lines end. */
-const comparableText = defineQuery(
-  (library, path) => {
-    const lines = library.files.read(path).text.trimEnd().split('\n');
-    return lines.map((line) => line.trimEnd()).join('\n');
-  },
-  { weigh: (text) => text.length * 2 },
-);
+const fingerprintOf = defineQuery((library, path): string => {
+  const { text } = library.files.read(path);
+  const trimmed = text.trimEnd().replace(/(?<![^\S\n])[^\S\n]+(?=\n)/g, '');
+  return cryptoPackage().createHash('sha1').update(trimmed, 'utf16le').digest('base64');
+});
 
 export function isCopy(library: Library, a: string, b: string): boolean {
-  return comparableText(library, a) === comparableText(library, b);
+  const { realPath } = library.files;
+  return realPath(a) === realPath(b) || fingerprintOf(library, a) === fingerprintOf(library, b);
 }

@@ -92,7 +92,7 @@ function foldersToEnter(library: Library, folder: string, isLink: boolean): stri
 /** Following every symlink could walk the whole disk, or never end. Two cover a linked root of linked skills. */
 function leadsToSkills(library: Library, link: string): boolean {
   const { files } = library;
-  const above = [...ancestors(dirname(link), projectOf(library, dirname(link)))];
+  const above = ancestors(dirname(link), projectOf(library, dirname(link)));
   const target = files.realPath(link);
   if (above.some((folder) => isInside(target, files.realPath(folder)))) return false;
   if (above.slice(0, -1).filter((folder) => entryAt(files, folder)?.isLink).length >= 2) return false;

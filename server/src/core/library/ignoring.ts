@@ -22,8 +22,7 @@ const gitPatternsIn = defineQuery(
       : [];
     if (isGitTop(library, folder)) return [...own, patternsOfWorkTree(library, folder)];
     const parent = dirname(folder);
-    const isTop =
-      projectOf(library, folder) === folder && ![...ancestors(folder)].some((above) => isGitTop(library, above));
+    const isTop = projectOf(library, folder) === folder && !ancestors(folder).some((above) => isGitTop(library, above));
     if (isTop || parent === folder || isInstallFolder(folder)) return own;
     const inherited = gitPatternsIn(library, parent);
     return matches(inherited, folder, true) ? own : [...own, ...inherited];

@@ -19,7 +19,7 @@ export const projectOf = defineQuery(
     if (holdsConfig(library, folder)) return folder;
     const isBelowOpened = library.openedFolders.some((opened) => opened !== folder && isInside(opened, folder));
     if (isBelowOpened) return projectOf(library, dirname(folder));
-    const marked = [...ancestors(folder)].find((above) => holdsConfig(library, above) || isGitTop(library, above));
+    const marked = ancestors(folder).find((above) => holdsConfig(library, above) || isGitTop(library, above));
     if (marked !== undefined) return marked;
     // A skill outside everything that is open still has its neighbours.
     return library.openedFolders.includes(folder) ? folder : looseProjectOf(library, folder);
@@ -28,7 +28,7 @@ export const projectOf = defineQuery(
 );
 
 function looseProjectOf(library: Library, folder: string): string {
-  const above = [...ancestors(folder)];
+  const above = ancestors(folder);
   const root = above.find((path) => path.endsWith('/skills'));
   if (root !== undefined) return /\/\.[^/]+\/skills$/.test(root) ? dirname(dirname(root)) : dirname(root);
   const skill = above.find((path) => library.files.list(path)?.has('SKILL.md'));

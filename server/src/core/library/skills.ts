@@ -31,6 +31,9 @@ export const skillAt = defineQuery((library, path): Skill => {
 export const nameOf = defineQuery((library, path) => skillAt(library, path).name, { equals: Object.is });
 export const descriptionOf = defineQuery((library, path) => skillAt(library, path).description, { equals: Object.is });
 
+/** Why a file cannot be read as text. Unlike the text, this is always remembered. */
+export const problemOf = defineQuery((library, path) => library.files.read(path).problem, { equals: Object.is });
+
 export function skillFileAt(library: Library, path: string): SkillFile {
   return { ...library.files.read(path), path, folder: dirname(path) };
 }
@@ -58,7 +61,7 @@ export const rootOf = defineQuery(
     if (folder === project) return project;
     const installFolder = placeOf(folder)?.root;
     const isRoot = (above: string) => above === installFolder || basename(above) === 'skills';
-    return [...ancestors(dirname(folder), project)].find(isRoot) ?? dirname(folder);
+    return ancestors(dirname(folder), project).find(isRoot) ?? dirname(folder);
   },
   { equals: Object.is },
 );

@@ -43,13 +43,13 @@ export function governingConfig(library: Library, folder: string): Config {
 
 /** The nearest folder of the project, at or above `folder`, that holds an entry called `name`. */
 export function folderHolding(library: Library, folder: string, name: string): string | undefined {
-  return [...ancestors(folder, projectOf(library, folder))].find((above) => library.files.list(above)?.has(name));
+  return ancestors(folder, projectOf(library, folder)).find((above) => library.files.list(above)?.has(name));
 }
 
 /** The symlinked places in install folders where this skill appears. */
 export function linksTo(library: Library, path: string): string[] {
   const folder = dirname(path);
-  return [...ancestors(folder, projectOf(library, folder))].flatMap(
+  return ancestors(folder, projectOf(library, folder)).flatMap(
     (base) => linksInstalledIn(library, base).get(path) ?? [],
   );
 }

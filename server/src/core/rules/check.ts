@@ -6,7 +6,7 @@ import { bundleAt } from '../library/bundles.js';
 import { skillAround } from '../library/discovery.js';
 import { defineQuery, type Library } from '../library/library.js';
 import { locationOf } from '../library/locations.js';
-import { type Skill, skillAt } from '../library/skills.js';
+import { problemOf, type Skill, skillAt } from '../library/skills.js';
 import { isReadOnly } from '../library/sources.js';
 import { governingConfig } from '../library/targets.js';
 import { byCodeUnit, dirname } from '../paths.js';
@@ -75,8 +75,6 @@ function concerns(rule: Rule, kind: SubjectKind): boolean {
         : rule.file;
   return (hook ?? rule.unreadable) !== undefined;
 }
-
-const problemOf = defineQuery((library, path) => library.files.read(path).problem, { equals: Object.is });
 
 class FileCheck implements RuleContext {
   readonly ruleIds = ruleIds;

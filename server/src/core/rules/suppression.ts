@@ -18,7 +18,8 @@ const COMMENT = /(?:<!--|#) ?skillglass-disable-(next|file) +([a-z\d][a-z\d, -]*
 
 export const suppressionsIn = defineQuery((library, path): readonly Suppression[] => {
   const { text } = library.files.read(path);
-  if (!text.includes('skillglass-disable-')) return [];
+  // V8 finds a short piece that starts with a rare letter soonest.
+  if (!text.includes('killg')) return [];
   return [...text.matchAll(COMMENT)].flatMap((match) => {
     // A skill about Skillglass may show these comments as examples.
     const region = isMarkdown(path) ? regionIn(library, path, match.index) : undefined;

@@ -109,7 +109,9 @@ function sourceFinder({ options, workingFolder }: PresentContext): (skill: Loade
   );
   return ({ file }) => {
     const root = dirname(file.folder);
-    const given = [...ancestors(file.folder)].map((folder) => byFolder.get(folder)).find(Boolean);
+    const given = ancestors(file.folder)
+      .map((folder) => byFolder.get(folder))
+      .find(Boolean);
     const folders = [basename(dirname(root)), basename(root)].filter(Boolean);
     return given || (options.source as string) || `filesystem-${folders.join('_')}`;
   };

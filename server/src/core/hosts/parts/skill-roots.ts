@@ -5,7 +5,7 @@ import type { LoadedSkill } from '../host.js';
 /** The folder that a host would scan to find the skill: the nearest one called `skills`, else the skill's parent. */
 export function scannedFolderOf({ file }: LoadedSkill): string {
   const parent = dirname(file.folder);
-  return [...ancestors(parent)].find((folder) => basename(folder) === 'skills') ?? parent;
+  return ancestors(parent).find((folder) => basename(folder) === 'skills') ?? parent;
 }
 
 /** Roots keep their order of loading; the skills of each are sorted by `compare`. */

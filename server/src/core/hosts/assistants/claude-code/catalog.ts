@@ -38,6 +38,7 @@ export function namesOf(skills: readonly LoadedSkill[], files: Files): Listed[] 
 
 /** The budget counts columns of a terminal: two for East Asian characters and emoji, none for combining marks. */
 function widthOf(text: string): number {
+  if (!/[^\0-\x7f]/.test(text)) return text.length;
   return text.replace(/\p{Mn}/gu, '').replace(WIDE, '..').length;
 }
 

@@ -25,7 +25,8 @@ export const rewrittenBody = defineRule({
   skill(context, skill) {
     const { library, path, text } = context;
     const substituting = realTargetsOf(library, path).filter((host) => host.placeholders?.length);
-    if (substituting.length === 0 || !/\$\d|!`/.test(text)) return;
+    const suspects = substituting.length > 0 ? suspectsIn(context, skill) : [];
+    if (suspects.length === 0) return;
     const probes = substituting.flatMap((host) => probeOf(context, host, skill) ?? []);
     const rewriters = new Map<string, typeof probes>();
     const rewriting = ({ written }: Suspect) => {
@@ -37,7 +38,7 @@ export const rewrittenBody = defineRule({
       rewriters.set(written, known);
       return known;
     };
-    const accidents = suspectsIn(context, skill).filter((suspect) => rewriting(suspect).length > 0);
+    const accidents = suspects.filter((suspect) => rewriting(suspect).length > 0);
     // One habit is one mistake, however often it occurs.
     for (const [kind, group] of groupBy(accidents, (suspect) => accidentOf(context, skill, suspect) ?? '')) {
       if (kind === '') continue;
@@ -88,6 +89,7 @@ interface Suspect {
 const MOST_SUSPECTS = 2000;
 
 function suspectsIn({ text }: RuleContext, { header }: Skill): Suspect[] {
+  if (!text.includes('!`') && !(text.includes('$') && /\$\d/.test(text))) return [];
   const bodyStart = header?.bodyStart ?? 0;
   const pattern = /(?<!\\)\$\d{1,20}(?:[.,]\d{1,20}|[a-z]\w{0,20})?|(?<=\s)!`[^`\n]{1,200}`/gi;
   return [...text.slice(bodyStart).matchAll(pattern)].slice(0, MOST_SUSPECTS).map(({ 0: written, index }) => ({

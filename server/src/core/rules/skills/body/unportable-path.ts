@@ -80,7 +80,7 @@ const STAND_IN_USER =
 
 /** Those that the model is told to run or read. In sample output and settings they are illustrations. */
 function personalPaths({ library, path, text }: RuleContext): Span[] {
-  if (!/Users[/\\]|\/home\//.test(text)) return [];
+  if (!text.includes('Users') && !text.includes('/home/')) return [];
   return [...text.matchAll(/(?<![\w./-])(?:\/Users|\/home|[A-Z]:\\Users)[/\\]([\w.-]+)[/\\][\w./\\-]*\w/g)].flatMap(
     ({ 0: written, 1: user = '', index }) => {
       const before = text.slice(lineAround(text, index).start, index);

@@ -36,7 +36,7 @@ export const undiscoveredBundle = defineRule({
     if (!/\.ya?ml$/i.test(path) || !(isManifest || path.includes('/bundles/')) || !/^(skills|members):/m.test(text))
       return;
     const folder = dirname(path);
-    const root = [...ancestors(folder, projectOf(library, folder))].find((above) => basename(above) === 'skills');
+    const root = ancestors(folder, projectOf(library, folder)).find((above) => basename(above) === 'skills');
     if (!root || !(isManifest || isInside(child(root, 'bundles'), path))) return;
     const { name, yaml } = parseBundle(text);
     if (name !== undefined)

@@ -21,8 +21,8 @@ export const missingAnchor = defineRule({
     good: exampleSkill({ body: 'See [signing](#signing).\n\n## Signing\n\nSign last.' }),
   },
   page(context, skillPath) {
-    const { library, path, text } = context;
-    if (!text.includes('#') || isSampleText(skillPath, path)) return;
+    const { library, path } = context;
+    if (isSampleText(skillPath, path)) return;
     const broken = referencesWhere(library, path, (reference) => isBroken(library, reference));
     // Documentation that was copied from a site has lost its anchors wholesale, which is one mistake.
     const isWholesale = path !== skillPath && broken.length > MOST_SEPARATE;
@@ -45,11 +45,15 @@ export const missingAnchor = defineRule({
 
 const MOST_SEPARATE = 5;
 
-const fold = (text: string) =>
-  text
+function fold(text: string): string {
+  // Unicode's classes are slow, and most headings need none.
+  const ascii = text.toLowerCase().replace(/[\0-/:-`{-\x7f]+/g, '');
+  if (!/[^\0-\x7f]/.test(ascii)) return ascii;
+  return text
     .normalize()
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');
+}
 
 /** Lines that look like headings, and HTML anchors. Most links are settled by these, with no parse of the page. */
 const plainAnchorsIn = defineQuery(

@@ -84,9 +84,7 @@ function mayBeMeant({ library, path, text }: RuleContext, skillPath: string, ref
   if (realFolder !== dirname(path) && findOnDisk(library.files, realFolder, written)) return false;
   if (isLink(reference) && isMarkdown(target)) return true;
   const project = projectOf(library, folder);
-  const steps = isInside(project, target)
-    ? [...ancestors(target, project)].filter((step) => !isInside(step, folder))
-    : [];
+  const steps = isInside(project, target) ? ancestors(target, project).filter((step) => !isInside(step, folder)) : [];
   // What Git ignores is made by a build or by the user. A linked page is neither: it was left out by mistake.
   return steps.length > 20 || !steps.some((step) => isGitIgnored(library, step, step !== target));
 }

@@ -7,7 +7,9 @@ import { nearestTo } from '../reporting.js';
 
 /** The file that the path names when letter case is ignored, as on Windows and macOS. */
 export function inOtherCase({ files }: Library, target: string): string | undefined {
-  const top = [...ancestors(target)].slice(1).find((folder) => findOnDisk(files, dirname(folder), basename(folder)));
+  const top = ancestors(target)
+    .slice(1)
+    .find((folder) => findOnDisk(files, dirname(folder), basename(folder)));
   let found = top;
   for (const written of top ? relative(top, target).split('/') : []) {
     const folded = written.normalize().toLowerCase();
@@ -33,7 +35,7 @@ export function nearestFile(library: Library, skillPath: string, target: string)
   if (moved && name !== 'SKILL.md') return child(folder, moved);
 
   const tail = relative(folder, target).replace(/^(\.\.\/)+/, '');
-  const above = [...ancestors(dirname(folder), projectOf(library, folder))];
+  const above = ancestors(dirname(folder), projectOf(library, folder));
   const elsewhere = (bases: readonly string[]) => bases.map((base) => findOnDisk(files, base, tail)).find(Boolean);
   const stem = (file: string) => file.replace(/\.\w+$/, '');
   const neighbours = [...(files.list(dirname(target)) ?? [])].flatMap(([other, { kind }]) =>

@@ -21,10 +21,10 @@ export const outsideReference = defineRule({
   },
   page(context, skillPath) {
     const { library, path, text } = context;
-    if (!text.includes('../') || isSampleText(skillPath, path) || flattenedTarget(text)) return;
-    const folder = dirname(skillPath);
     const alone = realTargetsOf(library, skillPath).filter((host) => host.installsAlone);
     if (alone.length === 0 && path !== skillPath) return;
+    if (!text.includes('../') || isSampleText(skillPath, path) || flattenedTarget(text)) return;
+    const folder = dirname(skillPath);
     const leaving = referencesWhere(
       library,
       path,

@@ -23,6 +23,7 @@ export const unusedResource = defineRule({
   example: { bad: exampleSkill() + FIELDS, good: exampleSkill({ body: 'Read references/fields.md first.' }) + FIELDS },
   skill({ library, path, text, report }, { folder }) {
     const resources = resourcesOf(library, path);
+    if (resources.length === 0) return;
     const scripts = resources.filter((resource) => SCRIPT.test(resource));
     const mayBeUsedByScript = (resource: string) =>
       !(isMarkdown(resource) && !resource.startsWith('assets/')) && scripts.some((script) => script !== resource);
@@ -65,16 +66,23 @@ function isNamed(text: string, resource: string): boolean {
   const name = basename(resource);
   if (text.includes(name)) return true;
   const stem = name.replace(/\.\w+$/, '');
+  const forms = /[^\0-\x7f]/.test(name) ? [name.normalize('NFC'), name.normalize('NFD')] : [name];
   const spellings = [
-    ...['NFC', 'NFD'].flatMap((form) => [name.normalize(form), name.normalize(form).replaceAll('_', '\\_')]),
+    ...forms,
+    ...forms.map((form) => form.replaceAll('_', '\\_')),
     encodeURI(name.toWellFormed()),
     `/${stem}`,
     `\`${stem}\``,
   ];
-  if (spellings.some((spelling) => text.includes(spelling))) return true;
+  if (spellings.some((spelling) => spelling !== name && text.includes(spelling))) return true;
   for (let folder = dirname(resource); folder !== ''; folder = dirname(folder)) {
-    const rests = text.split(`${basename(folder)}/`).slice(1);
-    if (rests.some((rest) => /^([\w-]{0,40}[*<{[$]|[^\p{L}\p{N}_.-]|\.?$|\.\s)/u.test(rest))) return true;
+    const step = `${basename(folder)}/`;
+    for (let at = text.indexOf(step); at >= 0; at = text.indexOf(step, at + step.length)) {
+      if (MEANS_WHOLE_FOLDER.test(text.slice(at + step.length, at + step.length + 50))) return true;
+    }
   }
   return false;
 }
+
+/** After a folder's name: a pattern or placeholder, or no file's name at all. */
+const MEANS_WHOLE_FOLDER = /^([\w-]{0,40}[*<{[$]|[^\p{L}\p{N}_.-]|\.?$|\.\s)/u;

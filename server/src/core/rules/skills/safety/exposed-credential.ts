@@ -28,31 +28,51 @@ export const exposedCredential = defineRule({
   },
 });
 
-const FORMATS: readonly (readonly [what: string, pattern: RegExp])[] = [
-  ['an AWS access key', /AKIA([A-Z2-7]{16})\b/y],
-  ['a GitHub token', /(?:gh[pousr]_(?=\w{36}\b)|github_pat_(?=\w{82}\b))(\w+)/y],
-  ['a GitLab token', /glpat-([\w-]{20,300})/y],
-  ['an Anthropic key', /sk-ant-[a-z]+\d\d-([\w-]{80,300})/y],
-  ['an OpenAI key', /sk-(?:proj-|svcacct-)([\w-]{40,300})/y],
-  ['a Slack token', /xox[bpas]-\d{9,}-([A-Za-z\d-]{20,300})/y],
-  ['a Google API key', /AIza([\w-]{35})(?![\w-])/y],
-  ['a Stripe key', /[sr]k_live_([A-Za-z\d]{20,300})/y],
-  [
-    'a private key',
-    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s{1,20}((?:[A-Za-z\d+/]{40,80}={0,2}\s{1,20}){1,100})(?:[A-Za-z\d+/=]{0,40}\s{1,20})?-----END/y,
-  ],
+interface Format {
+  readonly what: string;
+  /** How it starts, with `|` before the part that is searched for, which is best short and rare. */
+  readonly starts: readonly string[];
+  readonly pattern: RegExp;
+}
+
+const FORMATS: readonly Format[] = [
+  { what: 'an AWS access key', starts: ['A|KIA'], pattern: /AKIA([A-Z2-7]{16})\b/y },
+  {
+    what: 'a GitHub token',
+    starts: ['|gh', 'github|_pat_'],
+    pattern: /(?:gh[pousr]_(?=\w{36}\b)|github_pat_(?=\w{82}\b))(\w+)/y,
+  },
+  { what: 'a GitLab token', starts: ['|glpat-'], pattern: /glpat-([\w-]{20,300})/y },
+  { what: 'an Anthropic key', starts: ['s|k-'], pattern: /sk-ant-[a-z]+\d\d-([\w-]{80,300})/y },
+  { what: 'an OpenAI key', starts: ['s|k-'], pattern: /sk-(?:proj-|svcacct-)([\w-]{40,300})/y },
+  { what: 'a Slack token', starts: ['|xox'], pattern: /xox[bpas]-\d{9,}-([A-Za-z\d-]{20,300})/y },
+  { what: 'a Google API key', starts: ['A|Iza'], pattern: /AIza([\w-]{35})(?![\w-])/y },
+  { what: 'a Stripe key', starts: ['sk|_live_'], pattern: /[sr]k_live_([A-Za-z\d]{20,300})/y },
+  {
+    what: 'a private key',
+    starts: ['-----|BEGIN '],
+    pattern:
+      /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s{1,20}((?:[A-Za-z\d+/]{40,80}={0,2}\s{1,20}){1,100})(?:[A-Za-z\d+/=]{0,40}\s{1,20})?-----END/y,
+  },
 ];
-const PREFIX = /AKIA|gh[pousr]_|github_pat_|glpat-|sk-(?:ant|proj|svcacct)-|xox[bpas]-|AIza|[sr]k_live_|-----BEGIN /g;
+
+const SEARCHES = FORMATS.flatMap(({ what, starts, pattern }) =>
+  starts.map((start) => ({ what, pattern, lead: start.indexOf('|'), piece: start.slice(start.indexOf('|') + 1) })),
+);
 
 const credentialsIn = defineQuery((library, path): readonly { what: string; span: Span }[] => {
   const { text } = library.files.read(path);
-  return [...text.matchAll(PREFIX)].flatMap(({ index }) =>
-    FORMATS.flatMap(([what, pattern]) => {
-      pattern.lastIndex = index;
-      const secret = /[A-Za-z\d]/.test(text.charAt(index - 1)) ? undefined : pattern.exec(text)?.[1];
-      return secret && looksRandom(secret) ? { what, span: { start: index, end: pattern.lastIndex } } : [];
-    }),
-  );
+  const found = [];
+  for (const { what, pattern, lead, piece } of SEARCHES) {
+    for (let at = text.indexOf(piece, lead); at >= 0; at = text.indexOf(piece, at + 1)) {
+      const start = at - lead;
+      pattern.lastIndex = start;
+      const secret = pattern.exec(text)?.[1];
+      if (secret && !/[A-Za-z\d]/.test(text.charAt(start - 1)) && looksRandom(secret))
+        found.push({ what, span: { start, end: pattern.lastIndex } });
+    }
+  }
+  return found.sort((a, b) => a.span.start - b.span.start);
 });
 
 function looksRandom(secret: string): boolean {

@@ -6,7 +6,7 @@ import { foundUnder } from '../../../library/discovery.js';
 import { defineQuery } from '../../../library/library.js';
 import { placeOf } from '../../../library/places.js';
 import { projectOf } from '../../../library/project.js';
-import { descriptionOf, nameOf, rootOf } from '../../../library/skills.js';
+import { descriptionOf, nameOf, problemOf, rootOf } from '../../../library/skills.js';
 import { sameItems } from '../../../memo.js';
 import { basename, dirname } from '../../../paths.js';
 import { quote } from '../../../wording.js';
@@ -39,11 +39,11 @@ export const driftedMirror = defineRule({
     const drifted = namesakes.find(
       (other) =>
         rootOf(library, other) !== rootOf(library, path) &&
-        !library.files.read(other).problem &&
+        !problemOf(library, other) &&
         nameOf(library, other) === name &&
+        !isCopy(library, other, path) &&
         isMirror(other) &&
-        !isInSource(library, other) &&
-        !isCopy(library, other, path),
+        !isInSource(library, other),
     );
     if (drifted === undefined) return;
     report({

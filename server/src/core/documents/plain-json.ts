@@ -1,17 +1,19 @@
-// A fast path for JSON, which the YAML parser reads twenty times more slowly. A property test holds it to that result.
+// A fast path for JSON, which the YAML parser is slow to read. A property test holds it to that result.
 import { limits } from '../limits.js';
-import type { YamlEntry, YamlNode, YamlScalar } from './yaml-tree.js';
+import type { YamlDocument, YamlEntry, YamlNode, YamlScalar } from './yaml-tree.js';
 
 /** Longer texts are left to the YAML parser, which enforces the limit on tokens. */
 const LONGEST = 200_000;
 
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{}]|[^\s,:[\]{}]+/g;
 
-/** `text` must be valid JSON. Undefined when it is too long or too deep. */
-export function jsonTree(text: string): YamlNode | undefined {
-  if (text.length > LONGEST) return undefined;
+/** Gives up on all but a valid list or object. */
+export function parsePlainJson(text: string, offset: number): YamlDocument | undefined {
+  // A lone CR is no line end to the YAML parser.
+  if (text.length > LONGEST || !/^[ \r\n]*[[{]/.test(text) || /\r(?!\n)/.test(text) || !isJson(text)) return undefined;
   const open: { start: number; children: YamlNode[] }[] = [];
-  for (const { 0: token, index: start } of text.matchAll(TOKEN)) {
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+    const start = offset + index;
     if (token === '[' || token === '{') {
       if (open.push({ start, children: [] }) >= limits.yamlDepth) return undefined;
       continue;
@@ -26,10 +28,19 @@ export function jsonTree(text: string): YamlNode | undefined {
     } else if (token === ']') node = { kind: 'list', isFlow: true, items: closed.children, span };
     else node = { kind: 'map', isFlow: true, entries: inPairs(closed.children), span };
     const parent = open.at(-1);
-    if (!parent) return node;
+    if (!parent) return { root: node, errors: [] };
     parent.children.push(node);
   }
   return undefined;
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function inPairs(children: readonly YamlNode[]): YamlEntry[] {
