@@ -35,6 +35,7 @@ rmSync('dist', { recursive: true, force: true });
 const entries = {
   cli: 'server/src/cli/main.ts',
   check: 'server/src/cli/check/main.ts',
+  'check-helper': 'server/src/cli/check/helper-main.ts',
   server: 'server/src/lsp/main.ts',
   extension: 'client/src/extension.ts',
 };

@@ -4,18 +4,23 @@ import { dirname } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 
-/** The build writes the cache, by setting SKILLGLASS_WRITE_CODE_CACHE. Any other Node simply runs without one. */
-export function runWithCodeCache(bundle: string): void {
-  // A check is over before most optimised code would pay for its compiling. V8's flags differ between versions.
+/** A check is over before most optimised code would pay for its compiling. V8's flags differ between versions. */
+export function tuneForShortRun(): void {
   if (process.version.startsWith('v20.'))
     setFlagsFromString('--no-turbo-inlining --interrupt-budget=600000 --no-regexp-tier-up --heap-growing-percent=30');
+}
+
+/** The build writes the cache, by setting SKILLGLASS_WRITE_CODE_CACHE. Any other Node simply runs without one. */
+export function requireWithCodeCache<Exports>(bundle: string): Exports {
   const cache = `${bundle}.${process.version}-${process.platform}-${process.arch}.cache`;
-  const script = new Script(`(function (require, __dirname) {${readFileSync(bundle, 'utf8')}\n})`, {
+  const script = new Script(`(function (module, require, __dirname) {${readFileSync(bundle, 'utf8')}\n})`, {
     filename: bundle,
     cachedData: existsSync(cache) ? readFileSync(cache) : undefined,
   });
   // After the run, so that it holds the functions that were compiled on the way.
   if (process.env.SKILLGLASS_WRITE_CODE_CACHE)
     process.on('exit', () => writeFileSync(cache, script.createCachedData()));
-  script.runInThisContext()(require, dirname(bundle));
+  const loaded = { exports: {} };
+  script.runInThisContext()(loaded, require, dirname(bundle));
+  return loaded.exports as Exports;
 }

@@ -16,11 +16,11 @@ const KEPT_BETWEEN_FILES = 1024 * 1024;
 const UNDEFINED = Symbol('undefined');
 
 export class OnePassMemo implements Memo {
-  private readonly tables = new Map<object, Table>();
+  private readonly tables = new Map<Query<never, unknown>, Table>();
   private weight = 0;
 
   get<Context, Value>(query: Query<Context, Value>, context: Context, key: string): Value {
-    const table = this.tables.get(query) ?? this.addTable(query as Query<never, unknown>);
+    const table = this.tables.get(query as Query<never, unknown>) ?? this.addTable(query as Query<never, unknown>);
     if (table.latestKey === key) return table.latest as Value;
     let value = table.values.get(key);
     if (value === undefined) {
@@ -36,8 +36,9 @@ export class OnePassMemo implements Memo {
     return value as Value;
   }
 
-  release(): void {
+  release(after: 'file' | 'batch'): void {
     if (this.weight > KEPT_BETWEEN_FILES) this.dropWeighed();
+    if (after === 'batch') for (const query of this.tables.keys()) if (!query.equals) this.tables.delete(query);
   }
 
   private addTable(query: Query<never, unknown>): Table {

@@ -13,8 +13,11 @@ export interface Query<Context, Value> {
 
 export interface Memo {
   get<Context, Value>(query: Query<Context, Value>, context: Context, key: string): Value;
-  /** Called between one file's work and the next, when nobody needs the large values of the last. */
-  release(): void;
+  /**
+   * Says that the work on a file, or on a batch of them, is over, and that what was computed for it may be let go:
+   * weighed values after a file, and all but the small facts that have `equals` after a batch.
+   */
+  release(after: 'file' | 'batch'): void;
 }
 
 /** Weighed values are dropped when together they pass this. */

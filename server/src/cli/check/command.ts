@@ -43,14 +43,14 @@ export function addCheckCommand(program: Command): Command {
   return program;
 }
 
-function check(paths: string[], options: CheckOptions): void {
+async function check(paths: string[], options: CheckOptions): Promise<void> {
   if (options.updateBaseline && !options.baseline) throw new UserError('--update-baseline needs --baseline FILE.');
   const request: CheckRequest = {
     paths: paths.map((path) => fromNative(path)),
     hosts: options.host?.map((id) => requireHost(id).id),
     agent: options.agent,
   };
-  const result = options.fix ? fixUntilStable(request) : runCheck(request);
+  const result = await (options.fix ? fixUntilStable(request) : runCheck(request));
   let { findings } = result;
   if (options.baseline) {
     const file = fromNative(options.baseline);

@@ -8,10 +8,10 @@ import { type CheckRequest, type CheckResult, runCheck } from './run.js';
 /** One fix can uncover another fault, but never this many in a row. */
 const MOST_ROUNDS = 10;
 
-export function fixUntilStable(request: CheckRequest): CheckResult {
+export async function fixUntilStable(request: CheckRequest): Promise<CheckResult> {
   let total = 0;
   for (let round = 0; ; round++) {
-    const result = runCheck(request);
+    const result = await runCheck(request);
     const mayWrite = writeGuard(result.library);
     const fixable = result.findings.filter(({ fixes }) =>
       fixes.find(({ isSafe }) => isSafe)?.changes.every(({ file }) => mayWrite(file)),

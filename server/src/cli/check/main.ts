@@ -1,4 +1,8 @@
 import { createProgram, runProgram } from '../program.js';
 import { addCheckCommand } from './command.js';
 
-runProgram(addCheckCommand(createProgram()));
+export { help } from './helper.js';
+
+export function main(): Promise<void> {
+  return runProgram(addCheckCommand(createProgram()));
+}

@@ -1,7 +1,8 @@
+import { availableParallelism } from 'node:os';
 import { CONFIG_NAME } from '../../core/documents/config.js';
 import { UserError } from '../../core/errors.js';
 import { entryAt } from '../../core/files.js';
-import { skillAround } from '../../core/library/discovery.js';
+import { skillAround, skillFileNameIn, walkInSteps } from '../../core/library/discovery.js';
 import { containerOf, embeddedSetsIn } from '../../core/library/embedded.js';
 import type { Library } from '../../core/library/library.js';
 import { projectOf } from '../../core/library/project.js';
@@ -13,6 +14,7 @@ import { rules } from '../../core/rules/index.js';
 import type { Finding } from '../../core/rules/rule.js';
 import { kindOf, subjectsOfSkill, subjectsUnder } from '../../core/rules/subjects.js';
 import { currentFolder, openLibrary, shownPath, toRequest } from '../common.js';
+import { Helper } from './helper.js';
 
 export interface CheckRequest {
   readonly paths: readonly string[];
@@ -33,10 +35,38 @@ export interface CheckResult {
   readonly inBaseline?: number;
 }
 
-export function runCheck(request: CheckRequest): CheckResult {
+/** With fewer skills, the check is over before a second thread has warmed up. */
+const SKILLS_WORTH_A_HELPER = 500;
+
+export async function runCheck(request: CheckRequest): Promise<CheckResult> {
   const { paths, hosts } = request.agent === undefined ? request : narrowToAgent(request);
   const library = openLibrary(hosts);
   const named = new Set(paths.length > 0 ? paths : [currentFolder]);
+  const folders = [...named].filter((path) => library.files.list(path));
+  const isLarge = holdsSkills(library, folders, SKILLS_WORTH_A_HELPER);
+  const helper = isLarge && availableParallelism() > 1 ? new Helper({ hosts, folders }) : undefined;
+  try {
+    return await checkPaths(library, named, helper);
+  } finally {
+    helper?.stop();
+  }
+}
+
+/** It walks no further than it must, so that a helper can start during the rest of the walk. */
+function holdsSkills(library: Library, folders: readonly string[], wanted: number): boolean {
+  let skills = 0;
+  for (const top of folders) {
+    for (const folder of walkInSteps(library, top))
+      if (skillFileNameIn(library, folder) && ++skills === wanted) return true;
+  }
+  return false;
+}
+
+async function checkPaths(
+  library: Library,
+  named: ReadonlySet<string>,
+  helper: Helper | undefined,
+): Promise<CheckResult> {
   const covered = new Set([...named].flatMap((path) => [path, ...syncedFoldersUnder(library, path)]));
   const covers = (file: string) => ancestors(file).some((above) => covered.has(above));
   const subjects = [...new Set([...named].flatMap((path) => subjectsAt(library, path)))];
@@ -52,7 +82,8 @@ export function runCheck(request: CheckRequest): CheckResult {
     else if (kind === 'bundle') bundles++;
     else if (kind === 'yaml') for (const set of embeddedSetsIn(library, path)) skills += set.skills.length;
   }
-  const findings = checkFiles(library, subjects).filter(({ file }) => covers(file));
+  const byFile = helper ? await helper.checkFiles(library, subjects) : checkFiles(library, subjects);
+  const findings = byFile.flat().filter(({ file }) => covers(file));
   const secrets = findings.filter((finding) => rules.find(({ id }) => id === finding.rule)?.marksSecrets);
   const secretLines = new Set(secrets.map(({ file, range }) => `${file}:${range.start.line}`));
   return { library, skills, bundles, findings: findings.sort(inFileOrder), covers, secretLines };

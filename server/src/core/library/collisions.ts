@@ -103,11 +103,14 @@ export function rootsLoadedWith(library: Library, host: Host, path: string): str
 }
 
 /** Equal for symlinks to one file and for identical copies, however their lines end. */
-const fingerprintOf = defineQuery((library, path): string => {
-  const { text } = library.files.read(path);
-  const trimmed = text.trimEnd().replace(/(?<![^\S\n])[^\S\n]+(?=\n)/g, '');
-  return cryptoPackage().createHash('sha1').update(trimmed, 'utf16le').digest('base64');
-});
+const fingerprintOf = defineQuery(
+  (library, path): string => {
+    const { text } = library.files.read(path);
+    const trimmed = text.trimEnd().replace(/(?<![^\S\n])[^\S\n]+(?=\n)/g, '');
+    return cryptoPackage().createHash('sha1').update(trimmed, 'utf16le').digest('base64');
+  },
+  { equals: Object.is },
+);
 
 export function isCopy(library: Library, a: string, b: string): boolean {
   const { realPath } = library.files;
