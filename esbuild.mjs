@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { relative } from 'node:path';
 import { build } from 'esbuild';
 import compileSchemas from './scripts/compile-schemas.mjs';
@@ -29,6 +30,31 @@ function splitOnDynamicImport(entries) {
   };
 }
 
+/** The packages that core/lazy-packages.ts loads on first use get a bundle each, too. */
+function splitOnLazyPackage(entries) {
+  return {
+    name: 'split-on-lazy-package',
+    setup(plugin) {
+      plugin.onResolve({ filter: /^[\w-]+$/ }, ({ path, importer }) => {
+        if (!importer.endsWith('lazy-packages.ts')) return undefined;
+        entries[path] = createRequire(import.meta.url).resolve(path);
+        return { path: `./${path}.js`, external: true };
+      });
+    },
+  };
+}
+
+/** Commander loads `child_process` for commands that are programs of their own. We have none, and it slows the start. */
+const withoutSubprocesses = {
+  name: 'without-subprocesses',
+  setup(plugin) {
+    plugin.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+      /node_modules.commander./.test(importer) ? { path: 'child_process', namespace: 'unused' } : undefined,
+    );
+    plugin.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+  },
+};
+
 compileSchemas();
 rmSync('dist', { recursive: true, force: true });
 
@@ -48,9 +74,13 @@ for (let next = Object.keys(entries); next.length > 0; next = Object.keys(entrie
     external: ['vscode', 'pg-native'],
     supported: { 'dynamic-import': false },
     define: { 'import.meta.dirname': '__dirname' },
-    plugins: [splitOnDynamicImport(entries)],
+    plugins: [splitOnDynamicImport(entries), splitOnLazyPackage(entries), withoutSubprocesses],
   });
 }
+
+// esbuild leaves patterns as they are written, and one wide character doubles the size of the whole source in V8.
+const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync('dist/check.js', readFileSync('dist/check.js', 'utf8').replace(/[^\0-\x7f]/g, escaped));
 
 // See server/src/cli/code-cache.ts. The examples have faults on purpose, so this run covers the reporting code too.
 spawnSync(process.execPath, ['dist/cli.js', 'check', 'examples', 'templates'], {

@@ -7,13 +7,19 @@ import { Script } from 'node:vm';
 /** A check is over before most optimised code would pay for its compiling. V8's flags differ between versions. */
 export function tuneForShortRun(): void {
   if (process.version.startsWith('v20.'))
-    setFlagsFromString('--no-turbo-inlining --interrupt-budget=600000 --no-regexp-tier-up --heap-growing-percent=30');
+    setFlagsFromString(
+      '--no-turbo-inlining --interrupt-budget=600000 --no-regexp-tier-up --semi-space-growth-factor=16 --heap-growing-percent=30',
+    );
 }
+
+const bundles = new Map<string, object>();
 
 /** The build writes the cache, by setting SKILLGLASS_WRITE_CODE_CACHE. Any other Node simply runs without one. */
 export function requireWithCodeCache<Exports>(bundle: string): Exports {
+  const known = bundles.get(bundle);
+  if (known) return known as Exports;
   const cache = `${bundle}.${process.version}-${process.platform}-${process.arch}.cache`;
-  const script = new Script(`(function (module, require, __dirname) {${readFileSync(bundle, 'utf8')}\n})`, {
+  const script = new Script(`(function (module, exports, require, __dirname) {${readFileSync(bundle, 'utf8')}\n})`, {
     filename: bundle,
     cachedData: existsSync(cache) ? readFileSync(cache) : undefined,
   });
@@ -21,6 +27,9 @@ export function requireWithCodeCache<Exports>(bundle: string): Exports {
   if (process.env.SKILLGLASS_WRITE_CODE_CACHE)
     process.on('exit', () => writeFileSync(cache, script.createCachedData()));
   const loaded = { exports: {} };
-  script.runInThisContext()(loaded, require, dirname(bundle));
+  const folder = dirname(bundle);
+  const load = (id: string) => (id.startsWith('./') ? requireWithCodeCache(folder + id.slice(1)) : require(id));
+  script.runInThisContext()(loaded, loaded.exports, load, folder);
+  bundles.set(bundle, loaded.exports);
   return loaded.exports as Exports;
 }

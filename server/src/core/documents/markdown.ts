@@ -2,7 +2,7 @@
 import GithubSlugger from 'github-slugger';
 import type { Env, MarkdownIt as Parser, StateInline, Token } from 'markdown-it';
 import { markdownItPackage } from '../lazy-packages.js';
-import { Lines, lastAtOrBefore, type Span } from '../text.js';
+import { Lines, lastAtOrBefore, type Span, textOf } from '../text.js';
 
 export interface Heading {
   readonly level: number;
@@ -50,27 +50,25 @@ export function blockAt({ blocks }: Markdown, offset: number): Span | undefined 
 
 /** Parses the text from `bodyStart`, which must be the start of a line. Repeated slugs are numbered from there. */
 export function parseMarkdown(text: string, bodyStart = 0, end = text.length): Markdown {
-  parser ??= createParser();
+  sharedParser ??= createParser();
+  const parser = sharedParser;
   const body = text.slice(bodyStart, end);
   const lines = new Lines(body);
   const tokens: Token[] = [];
   const env: Env = {};
   parser.block.parse(body.replace(/\r\n?/g, '\n'), parser, env, tokens);
 
-  const found: Found = { links: [], regions: [] };
   const headings: Heading[] = [];
   const blocks: Span[] = [];
+  const leaves: Leaf[] = [];
   const slugger = new GithubSlugger();
   for (const [index, { type, map, tag, info }] of tokens.entries()) {
     if (!map) continue;
     const span = { start: bodyStart + lines.startOf(map[0]), end: bodyStart + lines.spanOf(map[1] - 1).end };
-    const source = text.slice(span.start, span.end);
-    if (type === 'fence' || type === 'code_block') found.regions.push({ kind: 'fence', span, info: info.trim() });
-    else if (type === 'reference_definition') addDefinition(parser, found, source, span);
-    else if (type === 'html_block') addHtml(found, source, span.start);
-    else if (INLINE_BLOCKS.has(type) && /[`<\]]/.test(source)) addInline(parser, found, source, span.start, env);
+    if (LEAF_BLOCKS.has(type)) leaves.push({ type, span, info });
     if (INLINE_BLOCKS.has(type) || type === 'html_block') blocks.push(span);
     if (type === 'heading_open') {
+      const source = textOf(text, span);
       const written = tokens[index + 1]?.content ?? '';
       const title = plainText(parser, written, env);
       const start = span.start + Math.max(0, source.indexOf(written, /^ *#+/.exec(source)?.[0].length));
@@ -78,8 +76,41 @@ export function parseMarkdown(text: string, bodyStart = 0, end = text.length): M
       headings.push({ level: Number(tag.slice(1)), title, slug: slugger.slug(title), span, titleSpan });
     }
   }
+  // Half the work lies inside the blocks, and a search for an anchor needs none of it.
+  let found: Found | undefined;
+  const inside = () => {
+    found ??= findInside(parser, text, leaves, env);
+    return found;
+  };
+  return {
+    headings,
+    blocks,
+    get links() {
+      return inside().links;
+    },
+    get regions() {
+      return inside().regions;
+    },
+  };
+}
+
+interface Leaf {
+  readonly type: string;
+  readonly span: Span;
+  readonly info: string;
+}
+
+function findInside(parser: Parser, text: string, leaves: readonly Leaf[], env: Env): Found {
+  const found: Found = { links: [], regions: [] };
+  for (const { type, span, info } of leaves) {
+    const source = textOf(text, span);
+    if (type === 'fence' || type === 'code_block') found.regions.push({ kind: 'fence', span, info: info.trim() });
+    else if (type === 'reference_definition') addDefinition(parser, found, source, span);
+    else if (type === 'html_block') addHtml(found, source, span.start);
+    else if (/[`<\]]/.test(source)) addInline(parser, found, source, span.start, env);
+  }
   found.links.sort((a, b) => a.destination.start - b.destination.start);
-  return { headings, blocks, ...found };
+  return found;
 }
 
 interface Found {
@@ -88,8 +119,9 @@ interface Found {
 }
 
 const INLINE_BLOCKS = new Set(['paragraph_open', 'heading_open', 'tr_open']);
+const LEAF_BLOCKS = new Set([...INLINE_BLOCKS, 'fence', 'code_block', 'reference_definition', 'html_block']);
 
-let parser: Parser | undefined;
+let sharedParser: Parser | undefined;
 
 /** The block whose inline content is being parsed. */
 let current: { found: Found; source: string; offset: number } | undefined;

@@ -31,10 +31,8 @@ export const markdownAt = defineQuery(
     const { text } = library.files.read(page);
     return parseMarkdown(text, bodyStartOf(text));
   },
-  {
-    weigh: ({ headings, links, regions, blocks }) =>
-      100 * (1 + headings.length * 4 + links.length + regions.length + blocks.length),
-  },
+  // It holds its text.
+  { weigh: ({ blocks }) => 400 * (1 + blocks.length) + 2 * (blocks.at(-1)?.end ?? 0) },
 );
 
 export const sectionsOf = defineQuery(

@@ -7,6 +7,8 @@ const ADVISED_TOKENS = 5000;
 /** The median of real skills. */
 const CHARACTERS_PER_TOKEN = 4.4;
 
+const tokensIn = (characters: number) => Math.round(characters / CHARACTERS_PER_TOKEN / 100) * 100;
+
 export const bodyTooLong = defineRule({
   id: 'body-too-long',
   severity: 'info',
@@ -16,14 +18,14 @@ export const bodyTooLong = defineRule({
   skill({ text, report }, { header }) {
     if (!header?.closer || text.length - header.bodyStart < ADVISED_LINES * 2) return;
     const body = text.slice(header.bodyStart).trimEnd();
-    let [lines, spaces] = [1, 0];
-    for (let index = body.indexOf('\n'); index >= 0; index = body.indexOf('\n', index + 1)) {
-      lines++;
-      // How lines end makes no difference to the estimate.
-      for (let before = index - 1; body[before] === '\r' || body[before] === ' '; before--) spaces++;
-    }
-    const tokens = Math.round((body.length - spaces) / CHARACTERS_PER_TOKEN / 100) * 100;
-    if (lines <= ADVISED_LINES * 2 && tokens <= ADVISED_TOKENS * 2) return;
+    let lines = 1;
+    for (let index = body.indexOf('\n'); index >= 0; index = body.indexOf('\n', index + 1)) lines++;
+    const fits = (characters: number) => lines <= ADVISED_LINES * 2 && tokensIn(characters) <= ADVISED_TOKENS * 2;
+    if (fits(body.length)) return;
+    // How lines end makes no difference to the estimate.
+    const { length } = body.replace(/(?<![ \r])[ \r]+(?=\n)/g, '');
+    if (fits(length)) return;
+    const tokens = tokensIn(length);
     report({
       span: header.closer,
       message: `The body has ${formatNumber(lines)} lines and an estimated ${formatNumber(tokens)} tokens; the guidance is under ${ADVISED_LINES} lines and ${formatNumber(ADVISED_TOKENS)} tokens`,

@@ -40,50 +40,79 @@ interface Described {
   readonly path: string;
   readonly name: string;
   readonly description: string;
-  /** In alphabetical order, which settles ties in rarity. */
   readonly words: ReadonlySet<string>;
 }
 
 const describedAt = defineQuery((library, path): Described => {
   const description = descriptionOf(library, path);
-  return { path, name: nameOf(library, path), description, words: new Set([...wordsOf(description)].sort()) };
+  return { path, name: nameOf(library, path), description, words: wordsOf(description) };
 });
 
 const twinOf = defineQuery((library, path) => twinsIn(library, rootOf(library, path)).get(path), { equals: Object.is });
 
+interface Word {
+  uses: number;
+  /** Its place by first appearance, which settles ties in rarity. */
+  readonly order: number;
+  /** The skills so far that have it among their rarest. */
+  holders: Described[] | undefined;
+}
+
 const twinsIn = defineQuery((library, root): ReadonlyMap<string, string> => {
-  const skills = skillsIn(library, root)
-    .map((path) => describedAt(library, path))
-    .filter(({ words }) => words.size >= FEWEST_WORDS);
-  const frequency = new Map<string, number>();
-  for (const { words } of skills) for (const word of words) frequency.set(word, (frequency.get(word) ?? 0) + 1);
+  const vocabulary = new Map<string, Word>();
+  const skills: { skill: Described; words: Word[] }[] = [];
+  for (const path of skillsIn(library, root)) {
+    const skill = describedAt(library, path);
+    if (skill.words.size < FEWEST_WORDS) continue;
+    const words: Word[] = [];
+    for (const text of skill.words) {
+      let word = vocabulary.get(text);
+      if (!word) {
+        word = { uses: 0, order: vocabulary.size, holders: undefined };
+        vocabulary.set(text, word);
+      }
+      word.uses++;
+      words.push(word);
+    }
+    skills.push({ skill, words });
+  }
 
   // Two sets that overlap this much must share one of their rarest words, so only those are indexed.
-  const holders = new Map<string, Described[]>();
   const twins = new Map<string, string>();
-  for (const skill of skills) {
-    const words = [...skill.words];
-    // One number for each word, since a typed array sorts many times faster than a comparison function does.
-    const ranks = new Float64Array(words.length);
-    for (let index = 0; index < words.length; index++)
-      ranks[index] = (frequency.get(words[index] ?? '') ?? 0) * words.length + index;
-    const lowest = ranks.sort().subarray(0, Math.floor(words.length * (1 - LEAST_OVERLAP) + 1.001));
-    const rarest = Array.from(lowest, (rank) => words[rank % words.length] ?? '');
-    const compared = new Set(rarest.flatMap((word) => holders.get(word)?.slice(-MOST_COMPARED) ?? []));
-    const twin = [...compared].find((other) => areConfusable(skill, other));
+  for (const { skill, words } of skills) {
+    let twin: Described | undefined;
+    for (const word of rarestOf(words, Math.floor(words.length * (1 - LEAST_OVERLAP) + 1.001))) {
+      twin ??= word.holders?.slice(-MOST_COMPARED).find((other) => areConfusable(skill, other));
+      word.holders ??= [];
+      word.holders.push(skill);
+    }
     if (twin && !originalOf(library, twin.path) && !originalOf(library, skill.path)) {
       twins.set(skill.path, twin.path);
       if (!twins.has(twin.path)) twins.set(twin.path, skill.path);
     }
-    for (const word of rarest) holders.get(word)?.push(skill) ?? holders.set(word, [skill]);
   }
   return twins;
 });
 
+/** By insertion, since most words are too common to be placed at all. */
+function rarestOf(words: readonly Word[], wanted: number): Word[] {
+  const rarest: Word[] = [];
+  for (const word of words) {
+    let place = rarest.length;
+    for (; place > 0; place--) {
+      const other = rarest[place - 1] as Word;
+      if ((other.uses - word.uses || other.order - word.order) < 0) break;
+      if (place < wanted) rarest[place] = other;
+    }
+    if (place < wanted) rarest[place] = word;
+  }
+  return rarest;
+}
+
 function areConfusable(a: Described, b: Described): boolean {
-  const sizes = [a.words.size, b.words.size];
-  if (a.name === b.name || Math.min(...sizes) < Math.max(...sizes) * LEAST_OVERLAP) return false;
-  const least = Math.min(...sizes) < FEWEST_TO_DIFFER ? 1 : LEAST_OVERLAP;
+  const fewer = Math.min(a.words.size, b.words.size);
+  if (fewer < Math.max(a.words.size, b.words.size) * LEAST_OVERLAP || a.name === b.name) return false;
+  const least = fewer < FEWEST_TO_DIFFER ? 1 : LEAST_OVERLAP;
   return overlap(a.words, b.words) >= least && !namesOwnSubject(a, b) && !namesOwnSubject(b, a);
 }
 
