@@ -12,11 +12,10 @@ export default function compileSchemas() {
   for (const name of names) ajv.addSchema(JSON.parse(readFileSync(new URL(name, folder), 'utf8')), name);
   const code = standaloneCode(ajv, Object.fromEntries(names.map((name) => [name.replace('.schema.json', ''), name])));
   const module = code.replace(/require\("(ajv\/dist\/runtime\/\w+)"\)\.default/g, (_, path) => path.split('/').pop());
-  const imports = ['equal', 'ucs2length']
-    .map(
-      (name) => `import ${name}_ from 'ajv/dist/runtime/${name}.js';\nconst ${name} = ${name}_.default ?? ${name}_;\n`,
-    )
-    .join('');
+  const imports = `import equal_ from 'ajv/dist/runtime/equal.js';
+import { countCodePoints as ucs2length } from '../text.js';
+const equal = equal_.default ?? equal_;
+`;
   writeFileSync(
     output,
     `${imports}const exports = {};\n${module}\nexport default exports;\n`.replaceAll('exports', 'compiled'),

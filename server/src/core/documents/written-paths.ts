@@ -17,27 +17,32 @@ const TRAILING_VARIABLE = new RegExp(`${VARIABLE}$`, 'i');
 const LONGEST_PATH = 1000;
 const LETTER = /[\p{L}\p{N}\p{M}]/u;
 
-function isPathChar(code: number): boolean {
-  // Dashes, arrows and the lines of a file tree stand beside most paths, and LETTER is slow to compile.
-  if (code >= 0x2000 && code < 0x2600 && !(code >= 0x2070 && code < 0x2190) && !(code >= 0x2460 && code < 0x2500))
-    return false;
-  if (code > 127) return LETTER.test(String.fromCharCode(code));
-  return (code >= 45 && code <= 57) || code === 95 || ((code | 32) >= 97 && (code | 32) <= 122);
+function isWideLetter(text: string, index: number): boolean {
+  const code = index >= 0 && index < text.length ? text.charCodeAt(index) : 0;
+  // Dashes, arrows and the lines of a file tree stand beside many paths, and LETTER is slow to compile.
+  const isPunctuation = (code >= 0x2000 && code < 0x2070) || (code >= 0x2190 && code < 0x2200) || code >> 8 === 0x25;
+  return code > 127 && !isPunctuation && LETTER.test(text.charAt(index));
+}
+
+function isPathChar(text: string, index: number): boolean {
+  return /[\w./-]/.test(text.charAt(index)) || isWideLetter(text, index);
 }
 
 /** Relative paths with a slash, and with `includesNames` bare file names too. In file order. */
 export function writtenPaths(text: string, includesNames: boolean): WrittenPath[] {
   const found: WrittenPath[] = [];
-  // Most words are no paths, so the search starts from the marks that paths have.
-  const mark = includesNames ? /\/|\.(?=\w)/g : /\//g;
-  while (mark.test(text)) {
-    let end = mark.lastIndex;
-    let start = end - 1;
-    let codes = 0;
-    for (; start > 0 && isPathChar(text.charCodeAt(start - 1)); start--) codes |= text.charCodeAt(start - 1);
-    for (; end < text.length && isPathChar(text.charCodeAt(end)); end++) codes |= text.charCodeAt(end);
-    mark.lastIndex = end;
-    const path = end - start <= LONGEST_PATH ? pathIn(text, start, end, codes < 128) : undefined;
+  // Most words are no paths, so the search starts from the marks that paths have, and looks back from there.
+  const word = includesNames ? /(?:\/|\.(?=\w))(?<=([\w./-]*))[\w./-]*/g : /\/(?<=([\w./-]*))[\w./-]*/g;
+  for (let match = word.exec(text); match; match = word.exec(text)) {
+    let start = match.index + 1 - (match[1] as string).length;
+    let end = word.lastIndex;
+    const isAscii = !isWideLetter(text, start - 1) && !isWideLetter(text, end);
+    if (!isAscii) {
+      while (isPathChar(text, start - 1)) start--;
+      while (isPathChar(text, end)) end++;
+      word.lastIndex = end;
+    }
+    const path = end - start <= LONGEST_PATH ? pathIn(text, start, end, isAscii) : undefined;
     if (path) found.push(path);
   }
   return found;

@@ -60,8 +60,13 @@ export function textScalar(text: string, style: YamlScalar['style'], span: Span)
 /** The last entry with this key, which is the one that most parsers keep. */
 export function entryOf(node: YamlNode | undefined, key: string): YamlEntry | undefined {
   if (node?.kind !== 'map') return undefined;
-  if (node.entries.length <= 32) return node.entries.findLast((entry) => entry.key.text === key);
-  const index = indexes.get(node) ?? new Map(node.entries.map((entry) => [entry.key.text, entry]));
+  const { entries } = node;
+  if (entries.length <= 32) {
+    for (let index = entries.length - 1; index >= 0; index--)
+      if (entries[index]?.key.text === key) return entries[index];
+    return undefined;
+  }
+  const index = indexes.get(node) ?? new Map(entries.map((entry) => [entry.key.text, entry]));
   indexes.set(node, index);
   return index.get(key);
 }

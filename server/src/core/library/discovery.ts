@@ -2,7 +2,7 @@
 import { entryAt } from '../files.js';
 import { sameItems } from '../memo.js';
 import { ancestors, basename, child, dirname, isInside } from '../paths.js';
-import { isLeftOut } from './ignoring.js';
+import { leavesOut } from './ignoring.js';
 import { defineQuery, type Library } from './library.js';
 import { INSTALL_FOLDERS, isInstallFolder } from './places.js';
 import { projectOf } from './project.js';
@@ -52,16 +52,16 @@ export const foundUnder = defineQuery(
     const skillFile = skillFileNameIn(library, folder);
     const skills: string[] = [];
     const others: string[] = [];
-    if (skillFile && !isLeftOut(library, child(folder, skillFile), false)) skills.push(child(folder, skillFile));
+    if (skillFile && !leavesOut(library, folder, skillFile, false)) skills.push(child(folder, skillFile));
     const wanted = !skillFile && isInstallFolder(folder) ? /\.(ya?ml|md)$/i : /\.ya?ml$/i;
     for (const [name, entry] of library.files.list(folder) ?? []) {
       if (entry.kind === 'folder') {
-        for (const path of foldersToEnter(library, child(folder, name), entry.isLink)) {
+        for (const path of foldersToEnter(library, folder, name, entry.isLink)) {
           const below = foundUnder(library, path);
           for (const skill of below.skills) skills.push(skill);
           for (const other of below.others) others.push(other);
         }
-      } else if (wanted.test(name) && !isLeftOut(library, child(folder, name), false)) others.push(child(folder, name));
+      } else if (wanted.test(name) && !leavesOut(library, folder, name, false)) others.push(child(folder, name));
     }
     return skills.length + others.length === 0 ? NOTHING : { skills, others };
   },
@@ -72,20 +72,22 @@ export const foundUnder = defineQuery(
 export function* walkInSteps(library: Library, folder: string): Generator<string> {
   for (const [name, { kind, isLink }] of library.files.list(folder) ?? []) {
     if (kind !== 'folder') continue;
-    for (const below of foldersToEnter(library, child(folder, name), isLink)) yield* walkInSteps(library, below);
+    for (const below of foldersToEnter(library, folder, name, isLink)) yield* walkInSteps(library, below);
   }
   foundUnder(library, folder);
   yield folder;
 }
 
-function foldersToEnter(library: Library, folder: string, isLink: boolean): string[] {
+function foldersToEnter(library: Library, parent: string, name: string, isLink: boolean): string[] {
+  const folder = child(parent, name);
   if (isLink && !leadsToSkills(library, folder)) return [];
-  if (!isLeftOut(library, folder, true)) return [folder];
+  if (!leavesOut(library, parent, name, true)) return [folder];
   // People ignore `.claude` as a whole, and their host still loads the skills in it.
-  const parent = dirname(folder);
-  return INSTALL_FOLDERS.map((name) => child(parent, name)).filter(
+  return INSTALL_FOLDERS.map((install) => child(parent, install)).filter(
     (path) =>
-      dirname(path) === folder && entryAt(library.files, path)?.kind === 'folder' && !isLeftOut(library, path, true),
+      dirname(path) === folder &&
+      entryAt(library.files, path)?.kind === 'folder' &&
+      !leavesOut(library, folder, basename(path), true),
   );
 }
 
@@ -115,10 +117,11 @@ export const skillAround = defineQuery(
 export const resourcesOf = defineQuery(
   (library, skillPath): readonly string[] => {
     const found: string[] = [];
+    const skillFile = basename(skillPath);
     const visit = (folder: string, prefix: string) => {
       for (const [name, { kind, isLink }] of library.files.list(folder) ?? []) {
+        if ((prefix === '' && name === skillFile) || leavesOut(library, folder, name, kind === 'folder')) continue;
         const path = child(folder, name);
-        if (path === skillPath || isLeftOut(library, path, kind === 'folder')) continue;
         if (kind !== 'folder' || isLink) found.push(prefix + name);
         else if (!skillFileNameIn(library, path)) visit(path, `${prefix}${name}/`);
       }

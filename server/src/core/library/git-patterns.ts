@@ -2,35 +2,47 @@
 import ignore, { type Ignore } from 'ignore';
 import { relative } from '../paths.js';
 
+/**
+ * A file of 200 patterns is common, and a path concerns few of them: those whose longest plain word it holds. Only
+ * these are compiled and tried. A property test holds that to trying them all.
+ */
 export interface Patterns {
   readonly folder: string;
   readonly text: string;
-  /** Most paths fail this one test, and are spared a test of each pattern. */
-  readonly hint: RegExp;
-  readonly matcher: Ignore;
+  readonly lines: readonly { readonly line: string; readonly word: string }[];
+  readonly anyWord: RegExp;
+  /** By the lines that they were made of. */
+  readonly matchers: Map<string, Ignore>;
 }
 
 export function compile(folder: string, text: string): Patterns {
-  const matcher = ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
-  return { folder, text, hint: hintFor(text), matcher };
+  const lines = text
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== '' && !line.startsWith('#'))
+    .map((line) => ({ line, word: longestWord(line) }));
+  const words = lines.map(({ word }) => word.replaceAll('.', '\\.'));
+  return { folder, text, lines, anyWord: new RegExp(words.join('|')), matchers: new Map() };
 }
 
-/** Finds the longest plain word of any pattern, which all that the pattern matches must hold. */
-function hintFor(text: string): RegExp {
-  const words = text.split(/\r?\n/).flatMap((line) => {
-    if (line.startsWith('#') || line.trim() === '') return [];
-    const plain = line.includes('\\') ? [] : line.replace(/\[.*/s, '').match(/[\w.~$-]+/g);
-    return plain?.reduce((longest, word) => (word.length > longest.length ? word : longest), '') ?? '';
-  });
-  return new RegExp(words.length > 0 ? words.join('|').replace(/[.$]/g, '\\$&') : '[]');
+function longestWord(line: string): string {
+  const words = line.replace(/[[\\].*/s, '').match(/[\w.~-]+/g);
+  return words?.reduce((longest, word) => (word.length > longest.length ? word : longest)) ?? '';
+}
+
+function matcherFor({ lines, anyWord, matchers }: Patterns, path: string): Ignore | undefined {
+  if (lines.length === 0 || !anyWord.test(path)) return undefined;
+  let text = '';
+  for (const { line, word } of lines) if (path.includes(word)) text += `${line}\n`;
+  const matcher = matchers.get(text) ?? ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
+  matchers.set(text, matcher);
+  return matcher;
 }
 
 export function matches(nearestFirst: readonly Patterns[], path: string, isFolder: boolean): boolean {
-  for (const { folder, hint, matcher } of nearestFirst) {
-    const inFolder = relative(folder, path);
-    if (!hint.test(inFolder)) continue;
-    const { ignored, unignored } = matcher.test(isFolder ? `${inFolder}/` : inFolder);
-    if (ignored || unignored) return ignored;
+  for (const patterns of nearestFirst) {
+    const inFolder = relative(patterns.folder, path);
+    const result = matcherFor(patterns, inFolder)?.test(isFolder ? `${inFolder}/` : inFolder);
+    if (result?.ignored || result?.unignored) return result.ignored;
   }
   return false;
 }

@@ -25,7 +25,8 @@ const gitPatternsIn = defineQuery(
     const isTop = projectOf(library, folder) === folder && !ancestors(folder).some((above) => isGitTop(library, above));
     if (isTop || parent === folder || isInstallFolder(folder)) return own;
     const inherited = gitPatternsIn(library, parent);
-    return matches(inherited, folder, true) ? own : [...own, ...inherited];
+    if (matches(inherited, folder, true)) return own;
+    return own.length === 0 ? inherited : [...own, ...inherited];
   },
   { equals: sameItems },
 );
@@ -52,11 +53,19 @@ export function isGitIgnored(library: Library, path: string, isFolder: boolean):
   return matches(gitPatternsIn(library, dirname(path)), path, isFolder);
 }
 
-/** Whether a walk of the parent passes over this entry. */
+/** Whether a walk of `folder` passes over its entry `name`. */
+export function leavesOut(library: Library, folder: string, name: string, isFolder: boolean): boolean {
+  if (NEVER_READ.has(name)) return true;
+  const excludes = excludesIn(library, folder);
+  const ignores = gitPatternsIn(library, folder);
+  if (excludes.length + ignores.length === 0) return false;
+  const path = child(folder, name);
+  if (matches(excludes, path, isFolder)) return true;
+  return matches(ignores, path, isFolder) && name !== CONFIG_NAME && !isInstallFolder(path);
+}
+
 export function isLeftOut(library: Library, path: string, isFolder: boolean): boolean {
-  const name = basename(path);
-  if (NEVER_READ.has(name) || matches(excludesIn(library, dirname(path)), path, isFolder)) return true;
-  return name !== CONFIG_NAME && !isInstallFolder(path) && isGitIgnored(library, path, isFolder);
+  return leavesOut(library, dirname(path), basename(path), isFolder);
 }
 
 export function isExcluded(library: Library, file: string): boolean {
