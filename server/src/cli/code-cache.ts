@@ -1,16 +1,7 @@
 // Node 20 compiles a script anew on every start, which for a small project is most of the time that `check` takes.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
-
-/** A check is over before most optimised code would pay for its compiling. V8's flags differ between versions. */
-export function tuneForShortRun(): void {
-  if (process.version.startsWith('v20.'))
-    setFlagsFromString(
-      '--no-turbo-inlining --interrupt-budget=600000 --no-regexp-tier-up --semi-space-growth-factor=16 --heap-growing-percent=30',
-    );
-}
 
 const bundles = new Map<string, object>();
 

@@ -28,6 +28,13 @@ export class Workspace {
     compute: (_, path) => this.options.disk.list(path),
     equals: sameListing,
   };
+  /** By any name of the folder, which may also lie in a YAML file. */
+  private readonly entries: Query<null, Listing> = {
+    compute: (_, folder) => {
+      const container = containerOf(this.library, folder);
+      return container ? listEmbedded(this.library, container, folder) : this.listOnDisk(folder);
+    },
+  };
   private readonly savedText: Query<null, TextFile> = {
     compute: (_, path) => this.options.disk.read(path),
     weigh: ({ text }) => 100 + text.length * 2,
@@ -53,10 +60,7 @@ export class Workspace {
       home: options.machine.home,
       realPath,
       linkTarget: (path) => (entryAt(files, path)?.isLink ? options.disk.linkTarget(path) : undefined),
-      list: (folder) => {
-        const container = containerOf(this.library, folder);
-        return container ? listEmbedded(this.library, container, folder) : memo.get(this.listing, null, keyOf(folder));
-      },
+      list: (folder) => memo.get(this.entries, null, folder),
       read: (path) => {
         const container = containerAbove(path);
         return container ? readEmbedded(this.library, container, path) : this.readWithBuffer(keyOf(path));
@@ -118,6 +122,11 @@ export class Workspace {
     this.tracking.invalidate(stale, this.options.onStale ?? (() => {}));
   }
 
+  private listOnDisk(folder: string): Listing {
+    const { disk, onStale } = this.options;
+    return onStale ? this.tracking.get(this.listing, null, this.library.files.realPath(folder)) : disk.list(folder);
+  }
+
   private readWithBuffer(path: string): TextFile {
     const saved = this.library.memo.get(this.savedText, null, path);
     const text = this.options.onStale && this.library.memo.get(this.buffer, null, path);
@@ -134,7 +143,8 @@ export class Workspace {
     const realParent = this.library.memo.get(this.realPath, null, parent);
     const name = basename(path);
     const real = realParent === parent ? path : child(realParent, name);
-    return this.library.memo.get(this.listing, null, realParent)?.get(name)?.isLink
+    const { memo } = this.library;
+    return memo.get(this.options.onStale ? this.listing : this.entries, null, realParent)?.get(name)?.isLink
       ? this.library.memo.get(this.resolvedByDisk, null, real)
       : real;
   }

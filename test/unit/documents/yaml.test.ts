@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { parsePlainJson } from '../../../server/src/core/documents/plain-json.js';
 import { parsePlainYaml } from '../../../server/src/core/documents/plain-yaml.js';
 import { parseAnyYaml, parseYaml } from '../../../server/src/core/documents/yaml.js';
 import { spell } from '../../../server/src/core/documents/yaml-spelling.js';
@@ -18,6 +19,26 @@ test('the fast path gives the tree of the full parser, or gives up', () => {
   });
   fc.assert(property, runs(5000));
   expect(taken).toBeGreaterThan(400);
+});
+
+test('the fast path for JSON gives the tree of the full parser', () => {
+  const spelling = fc.tuple(fc.constantFrom('', ' ', '\t', '    '), fc.constantFrom('\n', '\r\n'), fc.boolean());
+  const values = fc.jsonValue({ stringUnit: 'binary', maxDepth: 3 });
+  const property = fc.property(
+    fc.oneof(fc.array(values), fc.dictionary(fc.string(), values)),
+    spelling,
+    (value, style) => {
+      const [indent, lineEnd, escapes] = style;
+      const json = `${JSON.stringify(value, undefined, indent)}\n`.replaceAll('\n', lineEnd);
+      const text = escapes
+        ? json.replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+        : json;
+      expect(parsePlainJson(text, 7)).toEqual(parseAnyYaml(text, 7));
+    },
+  );
+  fc.assert(property, runs(1000));
+  expect(parsePlainJson('{ a: 1 }', 0)).toBeUndefined();
+  expect(parseYaml(`${'['.repeat(102)}${']'.repeat(102)}`).errors).toMatchObject([{ code: 'TOO_DEEP' }]);
 });
 
 test('no text throws, and every span lies inside it', () => {

@@ -106,6 +106,24 @@ describe('safety', () => {
     checkDiagnostics(withBody(`Use ghp_${'x'.repeat(36)} or ${'AKIA'}IOSFODNN7EXAMPLE.`));
   });
 
+  const RANDOM = 'r8Kq2ZvT5nWb7YcM1xLd9HsF3gPj6UeA0oNi'.repeat(3);
+  test.each([
+    ['AK', 'IAQ7ZK2VWP4MXR5TBN'],
+    ['gh', `s_${RANDOM.slice(0, 36)}`],
+    ['github', `_pat_${RANDOM.slice(0, 82)}`],
+    ['gl', `pat-${RANDOM}`],
+    ['sk', `-ant-api03-${RANDOM}`],
+    ['sk', `-proj-${RANDOM}`],
+    ['sk', `-svcacct-${RANDOM}`],
+    ['xo', `xb-918273645-${RANDOM}`],
+    ['AI', `za${RANDOM.slice(0, 35)}`],
+    ['rk', `_live_${RANDOM}`],
+    ['-----', `BEGIN PRIVATE KEY-----\n${RANDOM.slice(0, 64)}\n-----END`],
+  ])('a key that starts with %s is marked whole, at the start of a file too (%#)', (start, rest) => {
+    const found = findingsIn(`${withBody('Run a.py.')}=== skills/pdf/a.py\n${start}${rest}\n`);
+    expect(found).toMatchObject([{ rule: 'exposed-credential', span: { start: 0, end: start.length + rest.length } }]);
+  });
+
   test('a symlink may stay in the skill or its plugin', () => {
     const shared = `${withBody('Go.')}=== skills/pdf/a.txt -> ../../shared/a.txt\n=== shared/a.txt\n=== skills/pdf/b.md -> SKILL.md\n`;
     expect(findingsIn(shared)).toMatchObject([{ rule: 'escaping-symlink', file: '/project/skills/pdf/a.txt' }]);

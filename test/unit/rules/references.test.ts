@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { markdownAt } from '../../../server/src/core/library/pages.js';
+import { markdownAt, sectionsOf } from '../../../server/src/core/library/pages.js';
 import { type Reference, referencesIn, referencesWhere } from '../../../server/src/core/library/references.js';
+import { runs } from '../../support/arbitrary.js';
 import { checkDiagnostics, openFixture, skill, TOP } from '../../support/fixture.js';
 import { afterFix, findingsIn, marked, PDF, withBody } from './skill-text.js';
 
@@ -155,7 +156,7 @@ describe('the quick way', () => {
     const { library } = checkDiagnostics(
       withFiles('# Go\n\nSee [a](references/api.md#error-codes), [b](#go), https://example.com/a and and/or.'),
     );
-    expect(library.memo.keysOf(markdownAt.query)).toEqual([]);
+    for (const { query } of [markdownAt, sectionsOf]) expect(library.memo.keysOf(query)).toEqual([]);
   });
 
   test('finds what the plain way finds', () => {
@@ -180,6 +181,8 @@ describe('the quick way', () => {
       ...[
         '`',
         '\n```\n',
+        '\n# ',
+        '\n\n## ',
         '<!--',
         '-->',
         '\n',
@@ -220,7 +223,7 @@ describe('the quick way', () => {
         );
         for (const passes of tests) expect(referencesWhere(library, page, passes)).toEqual(plain.filter(passes));
       }),
-      { seed: 1, numRuns: 1500 },
+      runs(1500),
     );
   });
 });

@@ -34,7 +34,10 @@ export class Helper {
   private readonly answer: Promise<Finding[][] | undefined>;
 
   constructor(start: Start) {
-    this.worker = new (threads().Worker)(`${import.meta.dirname}/check-helper.js`, { workerData: start });
+    this.worker = new (threads().Worker)(`${import.meta.dirname}/check-helper.js`, {
+      workerData: start,
+      resourceLimits: { maxYoungGenerationSizeMb: 24 },
+    });
     this.answer = new Promise((resolve) => {
       this.worker.on('message', resolve);
       for (const event of ['error', 'exit']) this.worker.on(event, () => resolve(undefined));

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { CONFIG_NAME } from '../../core/documents/config.js';
 import { UserError } from '../../core/errors.js';
 import { entryAt } from '../../core/files.js';
-import { skillAround, skillFileNameIn, walkInSteps } from '../../core/library/discovery.js';
+import { foundUnder, skillAround, skillFileNameIn, walkInSteps } from '../../core/library/discovery.js';
 import { containerOf, embeddedSetsIn } from '../../core/library/embedded.js';
 import type { Library } from '../../core/library/library.js';
 import { projectOf } from '../../core/library/project.js';
@@ -14,6 +14,7 @@ import { rules } from '../../core/rules/index.js';
 import type { Finding } from '../../core/rules/rule.js';
 import { kindOf, subjectsOfSkill, subjectsUnder } from '../../core/rules/subjects.js';
 import { currentFolder, openLibrary, shownPath, toRequest } from '../common.js';
+import { tuneForLargeRun } from '../v8-flags.js';
 import { Helper } from './helper.js';
 
 export interface CheckRequest {
@@ -37,6 +38,7 @@ export interface CheckResult {
 
 /** With fewer skills, the check is over before a second thread has warmed up. */
 const SKILLS_WORTH_A_HELPER = 500;
+const SKILLS_IN_A_LARGE_RUN = 3000;
 
 export async function runCheck(request: CheckRequest): Promise<CheckResult> {
   const { paths, hosts } = request.agent === undefined ? request : narrowToAgent(request);
@@ -46,6 +48,7 @@ export async function runCheck(request: CheckRequest): Promise<CheckResult> {
   const isLarge = holdsSkills(library, folders, SKILLS_WORTH_A_HELPER);
   const helper = isLarge && availableParallelism() > 1 ? new Helper({ hosts, folders }) : undefined;
   try {
+    if (folders.some((folder) => foundUnder(library, folder).skills.length > SKILLS_IN_A_LARGE_RUN)) tuneForLargeRun();
     return await checkPaths(library, named, helper);
   } finally {
     helper?.stop();

@@ -17,6 +17,7 @@ export interface Patterns {
 
 export function compile(folder: string, text: string): Patterns {
   const lines = text
+    .replace(/^\ufeff/, '')
     .split(/\r?\n/)
     .filter((line) => line.trim() !== '' && !line.startsWith('#'))
     .map((line) => ({ line, word: longestWord(line) }));
@@ -31,7 +32,8 @@ function longestWord(line: string): string {
 
 function matcherFor({ lines, anyWord, matchers }: Patterns, path: string): Ignore | undefined {
   if (lines.length === 0 || !anyWord.test(path)) return undefined;
-  let text = '';
+  // The line end keeps a later line from being taken for the first, where a byte order mark is dropped.
+  let text = '\n';
   for (const { line, word } of lines) if (path.includes(word)) text += `${line}\n`;
   const matcher = matchers.get(text) ?? ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
   matchers.set(text, matcher);

@@ -28,10 +28,10 @@ export const targetHostsOf = defineQuery(
 );
 
 function impliedHosts(library: Library, path: string): Host[] {
-  const places = [path, ...linksTo(library, path)].map((at) => placeOf(dirname(at))?.name ?? '');
+  const places = [path, ...linksTo(library, path)].flatMap((at) => placeOf(dirname(at))?.name ?? []);
   return hosts.filter(
     ({ discovery: { impliedBy, pluginMarker } }) =>
-      impliedBy.some((folder) => places.includes(folder)) ||
+      (places.length > 0 && impliedBy.some((folder) => places.includes(folder))) ||
       (pluginMarker !== undefined && folderHolding(library, dirname(path), pluginMarker) !== undefined),
   );
 }

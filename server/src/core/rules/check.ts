@@ -31,7 +31,7 @@ export function checkFile(library: Library, path: string): Finding[] {
 }
 
 /** It bounds the memory of a long check. */
-const FILES_IN_BATCH = 4000;
+const FILES_IN_BATCH = 3000;
 
 /**
  * The findings of each file, in the order given. The local rules go first in each batch: they leave all that the

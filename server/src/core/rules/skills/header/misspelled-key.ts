@@ -45,10 +45,12 @@ interface Slip {
 }
 
 export function slipsIn(root: YamlNode | undefined, known: readonly string[]): Slip[] {
+  const unknown = entriesAt(root).filter(({ key }) => !known.includes(key.text));
+  if (unknown.length === 0) return [];
   // missing-field reports a slip for a required key, and a key that is there too is not the one that was meant.
   const open = known.filter((key) => !REQUIRED_KEYS.includes(key) && !entryOf(root, key));
-  return entriesAt(root).flatMap(({ key: written }) => {
-    const key = known.includes(written.text) ? undefined : intendedKey(written.text, open);
+  return unknown.flatMap(({ key: written }) => {
+    const key = intendedKey(written.text, open);
     return key ? { written, key } : [];
   });
 }

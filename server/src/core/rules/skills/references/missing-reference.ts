@@ -75,6 +75,9 @@ function mayBeMeant({ library, path, text }: RuleContext, skillPath: string, ref
     return false;
   if (form === 'mention') {
     if (written.startsWith('..') && !isMarkdown(written)) return false;
+    // The other pages are mostly about the user's project, which has scripts and assets of its own.
+    const isAmongPages = () => dirname(target) !== folder && isFolder(library.files, dirname(target));
+    if (path !== skillPath && !(isMarkdown(target) && isAmongPages())) return false;
     // Commands run where the host was started, which is the top of the project.
     const workingFolders = [projectOf(library, folder), folderHolding(library, folder, '.git'), placeOf(folder)?.base];
     if (workingFolders.some((base) => base !== undefined && findOnDisk(library.files, base, written))) return false;
@@ -97,11 +100,7 @@ function isMeant({ library, path, text }: RuleContext, skillPath: string, refere
     return region?.kind !== 'comment' && !/^(md|markdown)$/i.test(region?.info ?? '') && !isExpectedToBeAbsent(setting);
   }
   if (isInLink(setting)) return false;
-  const folder = dirname(skillPath);
-  const written = relative(folder, reference.target);
-  const hasFolder = dirname(reference.target) !== folder && isFolder(library.files, dirname(reference.target));
-  // The other pages are mostly about the user's project, which has scripts and assets of its own.
-  if (path !== skillPath && !(hasFolder && isMarkdown(written))) return false;
+  const written = relative(dirname(skillPath), reference.target);
   if (path !== skillPath || !hasExtension(written)) return pointsAtOwnFile(setting, 'plain');
   return pointsAtOwnFile(setting, /^references\/.*\.md$/.test(written) ? 'none' : 'any');
 }
