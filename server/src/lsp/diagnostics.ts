@@ -31,7 +31,7 @@ function* index(library: Library): Generator<unknown> {
 }
 
 /** How long to work before letting an edit or a request in. */
-const SLICE_MS = 4;
+const SLICE_MS = 2;
 
 const SEVERITIES = {
   error: DiagnosticSeverity.Error,

@@ -1,11 +1,12 @@
 import { groupBy } from '../../groups.js';
-import { ancestors, basename, dirname } from '../../paths.js';
+import { dirname } from '../../paths.js';
 import type { LoadedSkill } from '../host.js';
 
 /** The folder that a host would scan to find the skill: the nearest one called `skills`, else the skill's parent. */
 export function scannedFolderOf({ file }: LoadedSkill): string {
   const parent = dirname(file.folder);
-  return ancestors(parent).find((folder) => basename(folder) === 'skills') ?? parent;
+  const at = `${parent}/`.lastIndexOf('/skills/');
+  return at < 0 ? parent : parent.slice(0, at + '/skills'.length);
 }
 
 /** Roots keep their order of loading; the skills of each are sorted by `compare`. */

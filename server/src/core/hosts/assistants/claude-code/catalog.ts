@@ -55,7 +55,7 @@ export function entriesWithin(limit: number, listed: readonly Listed[]): { entri
     const isCut = escaped.length > MOST_ENTRY_CHARACTERS;
     const shown = isCut ? `${escaped.slice(0, MOST_ENTRY_CHARACTERS - 1).toWellFormed()}…` : escaped;
     const text = `${bare}: ${shown}`;
-    const cost = widthOf(text) - widthOf(bare);
+    const cost = widthOf(shown) + ': '.length;
     if (used + cost > limit) return { skill, text: bare, description: 'dropped', shownDescription: '' };
     used += cost;
     const shownDescription = isCut ? shown.replaceAll('&lt;', '<').replaceAll('&gt;', '>') : whole;

@@ -2,10 +2,11 @@ import { scalarAt } from '../../../documents/yaml-tree.js';
 import { requireHost } from '../../../hosts/index.js';
 import { defineQuery } from '../../../library/library.js';
 import { projectOf } from '../../../library/project.js';
-import { originalOf, rootOf, skillsIn } from '../../../library/skills.js';
+import { rootOf, skillsIn } from '../../../library/skills.js';
 import { skillContext } from '../../../library/targets.js';
 import { count, formatNumber } from '../../../wording.js';
 import { defineRule } from '../../rule.js';
+import { kindOf } from '../../subjects.js';
 import { exampleSkill } from '../examples.js';
 import { listingOn, realTargetsOf } from '../objections.js';
 import { FILE_START, MOST_RELATED } from '../reporting.js';
@@ -63,7 +64,7 @@ const overflowIn = defineQuery((library, key) => {
     const kept = `is cut to ${formatNumber(shownDescription.length)} of ${count(skill.description.length, 'character')}`;
     return { file: skill.file.path, words: `the description ${description === 'cut' ? kept : 'is dropped'}` };
   });
-  const own = losses.filter(({ file }) => !originalOf(library, file));
+  const own = losses.filter(({ file }) => kindOf(library, file) !== 'link');
   return { limit: `${formatNumber(budget.limit)} ${budget.unit}`, losses: own };
 });
 
