@@ -58,6 +58,7 @@ export class Workspace {
       /\.ya?ml\//i.test(path) ? containerOf(this.library, dirname(path)) : undefined;
     const files: Files = {
       home: options.machine.home,
+      configHome: options.machine.configHome,
       realPath,
       linkTarget: (path) => (entryAt(files, path)?.isLink ? options.disk.linkTarget(path) : undefined),
       list: (folder) => memo.get(this.entries, null, folder),

@@ -113,10 +113,24 @@ describe('the files that may leave the machine', () => {
       'a quoted core.excludesFile',
       '=== /home/user/.gitconfig\n[core]\nexcludesfile="/my files/all"\n=== /my files/all\n*.pem\n',
     ],
+    ["the repository's own settings", '=== .git/config\n[core]\n\texcludesFile = /mine\n=== /mine\n*.pem\n'],
+    ...['include', 'includeIf "gitdir:~/work/"'].map((section) => [
+      `[${section}]`,
+      `=== /home/user/.gitconfig\n[${section}]\n\tpath = more\n=== /home/user/more\n[include] path = .gitconfig\n[core]\nexcludesFile = ~/mine\n=== /home/user/mine\n*.pem\n`,
+    ]),
   ])('leave out what is ignored by %s, even in an ignored folder', (_, ignores) => {
     expect(shared(`=== .git/HEAD\n${ignores}${skill('skills/a')}${files('key.pem', 'notes.md')}`)).toEqual([
       'SKILL.md',
       'notes.md',
+    ]);
+  });
+
+  test('leave out what is ignored under XDG_CONFIG_HOME', () => {
+    const { library } = openFixture(
+      `=== .git/HEAD\n=== /settings/git/ignore\n*.pem\n${skill('skills/a')}${files('key.pem')}`,
+    );
+    expect(shareableFiles({ ...library.files, configHome: '/settings' }, `${TOP}/skills/a/SKILL.md`)).toEqual([
+      'SKILL.md',
     ]);
   });
 

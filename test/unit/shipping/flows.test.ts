@@ -163,3 +163,22 @@ tasks:
     expect(project.text('f.yaml/tools/a/SKILL.md')).toMatch(/---\n\{% load x %\}\n\{\{ y \}\}\n$/);
   });
 });
+
+test('the cases beside a flow are checked, and other JSON in evals/ is not', () => {
+  const project = openFixture(`=== flows/a.yaml
+id: letters
+tasks:
+  - id: agent
+    systemMessage: "french: Translates."
+    tools:
+      - ${TYPE}
+        ${ONE}
+=== flows/evals/french/trigger-evals.json
+[{ "query": "a", "should_trigger": "yes" }, { "query": "b", "should_trigger": true, "should_read": "gone.md" }]
+=== flows/evals/german/trigger-evals.json
+[
+`);
+  expect(project.findings().map(({ file, rule }) => [file, rule])).toEqual(
+    ['invalid-cases', 'unreadable-case-resource'].map((rule) => [`${TOP}/flows/evals/french/trigger-evals.json`, rule]),
+  );
+});

@@ -2,9 +2,9 @@
 import { type CaseFile, parseCases } from '../documents/cases.js';
 import { FLOW_HOST } from '../documents/flow-tree.js';
 import { type Files, walkFiles } from '../files.js';
-import { basename, child, dirname, relative } from '../paths.js';
+import { basename, child, dirname, isInside, relative } from '../paths.js';
 import { kindOf, subjectsOfSkill } from '../rules/subjects.js';
-import { embeddingOf } from './embedded.js';
+import { embeddedSetsIn, embeddedSkillPaths, embeddingOf } from './embedded.js';
 import { defineQuery, type Library } from './library.js';
 import { shareableFiles } from './shareable.js';
 
@@ -15,6 +15,19 @@ export function casesBesideFlow(library: Library, skill: string): string | undef
   const embedding = embeddingOf(library, skill);
   if (embedding?.set.host !== FLOW_HOST) return undefined;
   return child(dirname(embedding.file), `evals/${basename(dirname(skill))}`);
+}
+
+/** The flow's skill whose cases a JSON file may hold. */
+export function flowSkillWithCasesIn(library: Library, path: string): string | undefined {
+  const top = /^(.*)\/evals\/[^/]+\/.+\.json$/.exec(path)?.[1];
+  if (top === undefined) return undefined;
+  return [...(library.files.list(top || '/')?.keys() ?? [])]
+    .flatMap((name) => flowSkillsIn(library, `${top}/${name}`))
+    .find((skill) => isInside(casesBesideFlow(library, skill) ?? skill, path));
+}
+
+export function flowSkillsIn(library: Library, file: string): string[] {
+  return embeddedSetsIn(library, file).flatMap((set) => (set.host === FLOW_HOST ? embeddedSkillPaths(file, set) : []));
 }
 
 /** The skill's files that may hold cases. */

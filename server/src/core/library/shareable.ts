@@ -1,8 +1,8 @@
 import ignore from 'ignore';
 import { entryAt, type Files } from '../files.js';
-import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../paths.js';
+import { ancestors, basename, child, dirname, isInside, relative } from '../paths.js';
 import { compile, matches, type Patterns } from './git-patterns.js';
-import { localExcludes } from './work-tree.js';
+import { localExcludes, userExcludes } from './work-tree.js';
 
 /**
  * The files of a skill that may leave the machine, relative to its folder and with the skill file among them. Model
@@ -56,23 +56,14 @@ function patternsAbove(files: Files, top: string): Patterns[] {
   for (const folder of ancestors(top)) {
     if (folder !== top) patterns.push(...patternsIn(files, folder));
     if (files.list(folder)?.has('.git')) {
-      patterns.push(...patternsOf(folder, localExcludes(files, folder)), ...patternsOf(folder, globalIgnores(files)));
+      for (const text of [localExcludes(files, folder), ...userExcludes(files, folder)])
+        patterns.push(...patternsOf(folder, text));
       break;
     }
   }
   return patterns.flatMap((found) =>
     matches([found], child(top, 'SKILL.md'), false) ? sparingSkill(found, top) : found,
   );
-}
-
-/** The text of the user's `core.excludesFile`, or of Git's default for it. */
-function globalIgnores({ home, read }: Files): string {
-  if (home === undefined) return '';
-  const settings = ['.config/git/config', '.gitconfig'].map((name) => read(child(home, name)).text).join('\n');
-  const [, quoted, plain] =
-    [...settings.matchAll(/^[ \t]*excludesfile[ \t]*=[ \t]*(?:"(.*)"|([^#;\r\n]*))/gim)].at(-1) ?? [];
-  const written = (quoted ?? plain ?? '~/.config/git/ignore').trim().replace(/\\+/g, '/');
-  return read(resolve(home, written.replace(/^~\//, ''))).text;
 }
 
 /** A skill in an ignored folder is still shared, but `*.pem` in the same .gitignore still keeps a key back. */

@@ -1,6 +1,7 @@
 // Which files are checked, and as what.
 import { CONFIG_NAME } from '../documents/config.js';
 import { bundleRootOf } from '../library/bundles.js';
+import { caseFilesOf, flowSkillsIn, flowSkillWithCasesIn } from '../library/cases.js';
 import { foundUnder, resourcesOf, skillAround } from '../library/discovery.js';
 import { embeddedSetsIn, embeddedSkillPaths } from '../library/embedded.js';
 import { defineQuery, type Library } from '../library/library.js';
@@ -25,7 +26,8 @@ export const kindOf = defineQuery(
     const skill = skillAround(library, dirname(path));
     if (isMarkdown(path) && isInstallFolder(dirname(path)) && dirname(skill ?? '') !== dirname(path)) return 'loose';
     if (skill && isMarkdown(path)) return 'page';
-    return skill && CASE_FILE.test(relative(dirname(skill), path)) ? 'cases' : undefined;
+    const holdsCases = skill && CASE_FILE.test(relative(dirname(skill), path));
+    return holdsCases || flowSkillWithCasesIn(library, path) ? 'cases' : undefined;
   },
   { equals: Object.is },
 );
@@ -51,5 +53,10 @@ export function subjectsUnder(library: Library, folder: string): string[] {
     configs.length > 0 ? syncedFoldersUnder(library, folder).map((cache) => foundUnder(library, cache)) : [];
   const all = [...skills, ...inline, ...synced.flatMap((found) => found.skills)];
   const bundles = synced.flatMap((found) => found.others).filter((path) => kindOf(library, path) === 'bundle');
-  return [...new Set([...all.flatMap((skill) => subjectsOfSkill(library, skill)), ...others, ...bundles])];
+  const flowCases = others
+    .flatMap((file) => flowSkillsIn(library, file))
+    .flatMap((skill) => caseFilesOf(library, skill));
+  return [
+    ...new Set([...all.flatMap((skill) => subjectsOfSkill(library, skill)), ...others, ...bundles, ...flowCases]),
+  ];
 }

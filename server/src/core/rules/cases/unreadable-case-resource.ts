@@ -1,5 +1,5 @@
 import { isFile } from '../../files.js';
-import { caseFileAt, filesForModels, plainResourcePath } from '../../library/cases.js';
+import { caseFileAt, filesForModels, flowSkillWithCasesIn, plainResourcePath } from '../../library/cases.js';
 import { skillAround } from '../../library/discovery.js';
 import { dirname, resolve } from '../../paths.js';
 import { quote } from '../../wording.js';
@@ -17,7 +17,8 @@ export const unreadableCaseResource = defineRule({
     good: withCases('{ "query": "Fill in this form", "should_trigger": true, "should_read": "references/fields.md" }'),
   },
   file({ library, path, report }) {
-    const skill = kindOf(library, path) === 'cases' ? skillAround(library, dirname(path)) : undefined;
+    if (kindOf(library, path) !== 'cases') return;
+    const skill = flowSkillWithCasesIn(library, path) ?? skillAround(library, dirname(path));
     if (!skill) return;
     let readable: Set<string> | undefined;
     for (const { shouldRead, shouldTrigger } of caseFileAt(library, path).cases) {
