@@ -9,6 +9,8 @@ interface Contender {
   readonly name: string;
   readonly command: readonly [string, ...string[]];
   readonly cwd?: string;
+  /** For one so slow that a few runs say enough. */
+  readonly mostRounds?: number;
 }
 
 const node = process.execPath;
@@ -27,6 +29,7 @@ function installPeers(): Contender[] {
     {
       name: 'skillsaw 0.22.0',
       command: [join(python, 'bin/skillsaw'), 'lint', '--no-custom-rules', '--format', 'json', '.'],
+      mostRounds: 3,
     },
   ];
 }
@@ -34,7 +37,7 @@ function installPeers(): Contender[] {
 function measure({ name, command, cwd }: Contender, folder: string, scratch: string) {
   const report = join(scratch, 'time.txt');
   const start = performance.now();
-  const { status, error, stderr } = spawnSync('/usr/bin/time', ['-q', '-o', report, '-f', '%M', ...command], {
+  const { status, error, stderr } = spawnSync('/usr/bin/time', ['-q', '-o', report, '-f', '%M %U %S', ...command], {
     cwd: cwd ?? folder,
     env: { PATH: process.env.PATH, HOME: join(scratch, 'home'), DO_NOT_TRACK: '1' },
     stdio: ['ignore', 'ignore', 'pipe'],
@@ -44,7 +47,8 @@ function measure({ name, command, cwd }: Contender, folder: string, scratch: str
   // Exit code 1 means findings. Anything else would be the time of a crash.
   if (error || (status !== 0 && status !== 1))
     throw new Error(`${name} failed: ${error ?? stderr.toString().slice(-500)}`);
-  return { time, mebibytes: Number(readFileSync(report, 'utf8')) / 1024 };
+  const [kibibytes = 0, user = 0, system = 0] = readFileSync(report, 'utf8').split(' ').map(Number);
+  return { time, mebibytes: kibibytes / 1024, cpu: (user + system) * 1000 };
 }
 
 function compare(
@@ -56,18 +60,25 @@ function compare(
 ): void {
   // Reading the files once brings them into the disk cache.
   for (const { cwd } of contenders) measure({ ...floor, cwd }, folder, scratch);
-  const counted = Array.from({ length: rounds }, () =>
-    contenders.map((contender) => measure(contender, folder, scratch)),
+  const counted = Array.from({ length: rounds }, (_, round) =>
+    contenders.map((contender) =>
+      round < (contender.mostRounds ?? rounds) ? measure(contender, folder, scratch) : undefined,
+    ),
   );
-  const medianOf = (index: number, key: 'time' | 'mebibytes') =>
+  const medianOf = (index: number, key: 'time' | 'mebibytes' | 'cpu') =>
     median(counted.flatMap((round) => round[index]?.[key] ?? []));
   const rows = contenders.map(({ name }, index) => [
     name,
     ms(medianOf(index, 'time')),
     (medianOf(0, 'time') / medianOf(index, 'time')).toFixed(2),
+    ms(medianOf(index, 'cpu')),
     `${Math.round(medianOf(index, 'mebibytes'))} MiB`,
   ]);
-  printTable(`${title} (median of ${rounds})`, ['Program', 'Time', 'First row ÷ this', 'Peak memory'], rows);
+  printTable(
+    `${title} (median of ${rounds})`,
+    ['Program', 'Time', 'First row ÷ this', 'CPU time', 'Peak memory'],
+    rows,
+  );
 }
 
 export function benchCommandLine(corpus: string, tenfold: string, scratch: string): void {
@@ -79,10 +90,10 @@ export function benchCommandLine(corpus: string, tenfold: string, scratch: strin
   const bareNode: Contender = { name: 'Node, doing nothing', command: [node, join(scratch, 'empty.cjs')] };
   const alone = join(scratch, 'alone/git-commit');
   cpSync(join(collection, 'git-commit'), alone, { recursive: true });
-  compare('One skill alone', alone, [skillglass, bareNode], 41, scratch);
-  compare('One skill, checked against its 400 neighbours', collection, [oneSkill, bareNode], 41, scratch);
-  compare("awesome-copilot's skills", collection, [skillglass, ...peers, floor], 7, scratch);
-  compare('The whole corpus', corpus, [skillglass, ...peers, floor], 3, scratch);
+  compare('One skill alone', alone, [skillglass, bareNode], 101, scratch);
+  compare('One skill, checked against its 400 neighbours', collection, [oneSkill, bareNode, floor], 41, scratch);
+  compare("awesome-copilot's skills", collection, [skillglass, ...peers, floor], 21, scratch);
+  compare('The whole corpus', corpus, [skillglass, ...peers, floor], 11, scratch);
   compare(
     'Ten times the corpus',
     corpus,
