@@ -1,7 +1,7 @@
 // A second thread for large projects. It takes files from the end of the list while the main thread takes them from the
 // start, so each stays among neighbours whose facts it has already worked out.
 import type { Worker } from 'node:worker_threads';
-import { foundUnder } from '../../core/library/discovery.js';
+import { walkInSteps } from '../../core/library/discovery.js';
 import type { Library } from '../../core/library/library.js';
 import { checkFiles } from '../../core/rules/check.js';
 import type { Finding } from '../../core/rules/rule.js';
@@ -59,11 +59,21 @@ export class Helper {
 }
 
 /** The thread's own side. */
-export function help(): void {
-  const { parentPort, workerData } = threads();
+export async function help(): Promise<void> {
+  const { parentPort, receiveMessageOnPort, workerData } = threads();
+  if (!parentPort) throw new Error('The helper must run as a thread');
   const { hosts, folders }: Start = workerData;
   const library = openLibrary(hosts);
-  // Rules need this walk, and the main thread is still on its own.
-  for (const folder of folders) foundUnder(library, folder);
-  parentPort?.once('message', (work: Work) => parentPort.postMessage(checkFiles(library, take(work))));
+  // The rules for skills need this walk, so it fills the time until the main thread has finished its own.
+  const walkUntilWork = (): Work | undefined => {
+    for (const folder of folders) {
+      for (const _ of walkInSteps(library, folder)) {
+        const received = receiveMessageOnPort(parentPort);
+        if (received) return received.message;
+      }
+    }
+    return undefined;
+  };
+  const work = walkUntilWork() ?? (await new Promise<Work>((resolve) => parentPort.once('message', resolve)));
+  parentPort.postMessage(checkFiles(library, take(work)));
 }

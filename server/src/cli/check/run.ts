@@ -37,7 +37,7 @@ export interface CheckResult {
 }
 
 /** With fewer skills, the check is over before a second thread has warmed up. */
-const SKILLS_WORTH_A_HELPER = 500;
+const SKILLS_WORTH_A_HELPER = 100;
 const SKILLS_IN_A_LARGE_RUN = 3000;
 
 export async function runCheck(request: CheckRequest): Promise<CheckResult> {
@@ -85,7 +85,10 @@ async function checkPaths(
     else if (kind === 'bundle') bundles++;
     else if (kind === 'yaml') for (const set of embeddedSetsIn(library, path)) skills += set.skills.length;
   }
-  const byFile = helper ? await helper.checkFiles(library, subjects) : checkFiles(library, subjects);
+  // The helper starts from the end. Pages need few of the rules, so it has less code to warm up.
+  const isPage = (path: string) => kindOf(library, path) === 'page';
+  const ordered = [...subjects.filter((path) => !isPage(path)), ...subjects.filter(isPage)];
+  const byFile = helper ? await helper.checkFiles(library, ordered) : checkFiles(library, ordered);
   const findings = byFile.flat().filter(({ file }) => covers(file));
   const secrets = findings.filter((finding) => rules.find(({ id }) => id === finding.rule)?.marksSecrets);
   const secretLines = new Set(secrets.map(({ file, range }) => `${file}:${range.start.line}`));
