@@ -37,7 +37,7 @@ export interface CheckResult {
 }
 
 /** With fewer skills, the check is over before a second thread has warmed up. */
-const SKILLS_WORTH_A_HELPER = 100;
+const SKILLS_WORTH_A_HELPER = 250;
 const SKILLS_IN_A_LARGE_RUN = 3000;
 
 export async function runCheck(request: CheckRequest): Promise<CheckResult> {
