@@ -64,10 +64,14 @@ async function benchWorkspace(
 
   const ask = (method: string, position: object) => () =>
     session.connection.sendRequest(`textDocument/${method}`, { textDocument: { uri: uriOf(typical) }, position });
+  // In turns, so that the one long collection after indexing falls on both kinds alike.
+  const edits = await timesOf(1200, (round) =>
+    session.replace(typical, round % 2 ? DESCRIPTION : BODY, 1, letter(round >> 1)),
+  );
   const series: [string, number[]][] = [
     ['Edit, just after start', whileIndexing],
-    ['Edit in the body', await timesOf(200, (round) => session.replace(typical, BODY, 1, letter(round)))],
-    ['Edit in the description', await timesOf(200, (round) => session.replace(typical, DESCRIPTION, 1, letter(round)))],
+    ['Edit in the body', edits.filter((_, round) => round % 2 === 0)],
+    ['Edit in the description', edits.filter((_, round) => round % 2 === 1)],
     ['Edit in a 300 KB SKILL.md', await timesOf(100, (round) => session.replace(large, BODY, 1, letter(round)))],
     ['Completion', await timesOf(100, ask('completion', LINK))],
     ['Hover', await timesOf(100, ask('hover', LINK))],
