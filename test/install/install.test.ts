@@ -4,9 +4,11 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
+import { fromPyPi } from '../../scripts/tools.mjs';
 import { skill, tempFolder, writeFixture } from '../support/fixture.js';
 
 const PROJECT = `=== package.json\n{ "private": true }\n${skill('skills/pdf', 'Read [the fields](fields.md).')}`;
+const COMMIT = execFileSync('git', ['rev-parse', 'HEAD'], { encoding: 'utf8' }).trim();
 const npm = (cwd: string, ...args: string[]) =>
   execFileSync('npm', [...args, '--loglevel=error'], { cwd, stdio: 'pipe' });
 
@@ -31,7 +33,18 @@ test('it installs from npm pack', () => {
 
 test('it installs from a Git address, and builds itself', () => {
   const project = writeFixture(PROJECT);
-  const commit = execFileSync('git', ['rev-parse', 'HEAD'], { encoding: 'utf8' }).trim();
-  npm(project, 'install', '--save-dev', `git+${pathToFileURL(resolve('.'))}#${commit}`);
+  npm(project, 'install', '--save-dev', `git+${pathToFileURL(resolve('.'))}#${COMMIT}`);
   expectWorkingCommand(project);
+});
+
+test('pre-commit installs the hook, which fails on an error', () => {
+  const config = { repos: [{ repo: resolve('.'), rev: COMMIT, hooks: [{ id: 'skillglass' }] }] };
+  const project = writeFixture(`${PROJECT}=== .pre-commit-config.yaml\n${JSON.stringify(config)}\n`);
+  execFileSync('git', ['init', '--quiet'], { cwd: project });
+  const preCommit = join(fromPyPi('pre-commit', ['pre-commit==4.7.0']), 'bin/pre-commit');
+  const env = { ...process.env, PRE_COMMIT_HOME: tempFolder() };
+  expect(spawnSync(preCommit, ['run', '--all-files'], { cwd: project, env, encoding: 'utf8' })).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('[missing-reference]'),
+  });
 });
