@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { runCli } from '../../support/cli.js';
+import { checkDiagnostics } from '../../support/fixture.js';
 
 const EXAMPLES = fileURLToPath(new URL('../../../examples', import.meta.url));
 
@@ -17,4 +19,11 @@ test('the examples hold the mistakes that they say, and no others', async () => 
     'mistakes/skills/misspelt-key/SKILL.md misspelled-key',
     'mistakes/skills/wrong-folder/SKILL.md name-folder-mismatch',
   ]);
+});
+
+test("the walkthrough's sample skill has no fault", () => {
+  const [, sample] = /```markdown\n(.*?)```/s.exec(readFileSync('media/walkthrough/write.md', 'utf8'))!;
+  checkDiagnostics(
+    `=== skills/release-notes/SKILL.md\n${sample}=== skills/release-notes/references/style.md\n# Style\n`,
+  );
 });
