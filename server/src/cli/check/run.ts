@@ -85,14 +85,19 @@ async function checkPaths(
     else if (kind === 'bundle') bundles++;
     else if (kind === 'yaml') for (const set of embeddedSetsIn(library, path)) skills += set.skills.length;
   }
-  // The helper starts from the end. Pages need few of the rules, so it has less code to warm up.
-  const isPage = (path: string) => kindOf(library, path) === 'page';
-  const ordered = [...subjects.filter((path) => !isPage(path)), ...subjects.filter(isPage)];
+  // A large run has time to warm up, and gains more from visiting each folder once.
+  const ordered = skills > SKILLS_IN_A_LARGE_RUN ? subjects : withPagesLast(library, subjects);
   const byFile = helper ? await helper.checkFiles(library, ordered) : checkFiles(library, ordered);
   const findings = byFile.flat().filter(({ file }) => covers(file));
   const secrets = findings.filter((finding) => rules.find(({ id }) => id === finding.rule)?.marksSecrets);
   const secretLines = new Set(secrets.map(({ file, range }) => `${file}:${range.start.line}`));
   return { library, skills, bundles, findings: findings.sort(inFileOrder), covers, secretLines };
+}
+
+/** The helper starts from the end. Pages need few of the rules, so it has less code to warm up. */
+function withPagesLast(library: Library, subjects: readonly string[]): string[] {
+  const isPage = (path: string) => kindOf(library, path) === 'page';
+  return [...subjects.filter((path) => !isPage(path)), ...subjects.filter(isPage)];
 }
 
 function subjectsAt(library: Library, path: string): string[] {
