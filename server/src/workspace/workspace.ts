@@ -1,5 +1,5 @@
 // The disk and the editor's unsaved buffers, as one remembered view that the library reads.
-import { type Entry, entryAt, type Files, type TextFile } from '../core/files.js';
+import { entryAt, type Files, type Listing, type TextFile } from '../core/files.js';
 import { containerOf, listEmbedded, readEmbedded } from '../core/library/embedded.js';
 import type { Library, LibrarySettings } from '../core/library/library.js';
 import { limits } from '../core/limits.js';
@@ -13,8 +13,6 @@ export interface WorkspaceOptions extends LibrarySettings {
   /** Given, the workspace follows changes and reports each remembered value that one made stale. */
   readonly onStale?: (query: object, key: string) => void;
 }
-
-type Listing = ReadonlyMap<string, Entry> | undefined;
 
 export class Workspace {
   readonly library: Library;

@@ -1,7 +1,6 @@
-import { regionAt } from '../documents/markdown.js';
 import { isFolder } from '../files.js';
 import type { Library } from '../library/library.js';
-import { isMarkdown, markdownAt } from '../library/pages.js';
+import { isMarkdown, regionIn } from '../library/pages.js';
 import { basename, dirname, relative } from '../paths.js';
 import { lineEndOf } from '../text.js';
 import { lineAround } from './completion/suggestion.js';
@@ -20,7 +19,7 @@ export function droppedText(
   if (!skill || paths.length === 0) return undefined;
   const { text } = library.files.read(page);
   const { before } = lineAround(text, offset);
-  const region = regionAt(markdownAt(library, page), offset);
+  const region = regionIn(library, page, offset);
   const isInCode =
     (region !== undefined && region.span.start < offset) || offset < (formAt(library, page)?.span.end ?? 0);
   const spelled = paths.map((path) => {

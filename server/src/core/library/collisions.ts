@@ -46,7 +46,7 @@ const contestOf = defineQuery((library, key): ReadonlyMap<string, Collision> => 
       // Some hosts go by the folder, whatever name is declared.
       return {
         path,
-        text: fingerprintOf(library, path),
+        fingerprint: fingerprintOf(library, path),
         listedAs: reading.outcome === 'loaded' ? reading.name : name,
       };
     });
@@ -54,13 +54,14 @@ const contestOf = defineQuery((library, key): ReadonlyMap<string, Collision> => 
   const copies = new Map<string, { count: number; rivals: string[] }>();
   const listings = new Map<string, Entrant[]>();
   for (const entrant of entrants) {
-    const same = copies.get(entrant.text) ?? { count: 0, rivals: [] };
-    copies.set(entrant.text, same);
+    const same = copies.get(entrant.fingerprint) ?? { count: 0, rivals: [] };
+    copies.set(entrant.fingerprint, same);
     same.count++;
     listings.get(entrant.listedAs)?.push(entrant) ?? listings.set(entrant.listedAs, [entrant]);
   }
-  for (const [text, { rivals }] of copies) {
-    for (const other of entrants) if (other.text !== text && rivals.push(other.path) === MOST_RIVALS) break;
+  for (const [fingerprint, { rivals }] of copies) {
+    for (const other of entrants)
+      if (other.fingerprint !== fingerprint && rivals.push(other.path) === MOST_RIVALS) break;
   }
   const keptOf = new Map<string, Entrant | undefined>();
   for (const [listedAs, listed] of listings) {
@@ -77,10 +78,10 @@ const contestOf = defineQuery((library, key): ReadonlyMap<string, Collision> => 
     );
   }
   const collisions = new Map<string, Collision>();
-  for (const { path, text, listedAs } of copies.size > 1 ? entrants : []) {
-    const { count = 0, rivals = [] } = copies.get(text) ?? {};
+  for (const { path, fingerprint, listedAs } of copies.size > 1 ? entrants : []) {
+    const { count = 0, rivals = [] } = copies.get(fingerprint) ?? {};
     const kept = keptOf.get(listedAs);
-    const winner = kept?.text === text ? path : kept?.path;
+    const winner = kept?.fingerprint === fingerprint ? path : kept?.path;
     collisions.set(path, { host, rivals, rivalCount: entrants.length - count, winner });
   }
   return collisions;

@@ -8,7 +8,7 @@ import {
   type WrittenPath,
   writtenPaths,
 } from '../documents/written-paths.js';
-import type { Entry, Files } from '../files.js';
+import type { Entry, Files, Listing } from '../files.js';
 import { basename, child, dirname, resolve } from '../paths.js';
 import { detach, lastAtOrBefore, type Span, textOf } from '../text.js';
 import { skillAround } from './discovery.js';
@@ -113,8 +113,6 @@ interface Source {
   readonly ownStep: string;
 }
 
-type Listing = ReadonlyMap<string, Entry> | undefined;
-
 function sourceOf(library: Library, page: string): Source {
   const { files } = library;
   const folder = dirname(page);
@@ -166,7 +164,7 @@ function mentionReference(source: Source, { span, variable, path }: WrittenPath)
   const first = slash < 0 ? path.slice(from) : path.slice(from, slash);
   const isOwn =
     variable !== '' ||
-    (from + slash > 0 && (first === '..' || CONVENTIONAL.has(first) || listings[0]?.get(first)?.kind === 'folder'));
+    (path.includes('/') && (first === '..' || CONVENTIONAL.has(first) || listings[0]?.get(first)?.kind === 'folder'));
   if (!isOwn && !nameIn(listings[0], first) && !nameIn(listings[1], first)) {
     const location = fromAbove(source, path);
     return location && mentionAt(span, variable, location);

@@ -69,7 +69,7 @@ export function runRules(library: Library, path: string, given: readonly Rule[])
   if (chosen.length === 0) return NONE;
   const levels = governingConfig(library, dirname(path)).rules;
   const check = new FileCheck(library, path, kind);
-  for (const rule of chosen) check.run(rule, levels.size > 0 ? levels.get(rule.id) : undefined);
+  for (const rule of chosen) check.run(rule, levels.get(rule.id));
   return check.findings.length > 0 ? check.findings : NONE;
 }
 

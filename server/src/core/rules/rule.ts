@@ -81,7 +81,21 @@ export interface Finding extends Location {
 export function defineRule(rule: Rule): Rule {
   const { id, severity, summary, why, example, isSetWide, marksSecrets } = rule;
   const { skill, place, page, bundle, file, unreadable } = rule;
-  return { id, severity, summary, why, example, isSetWide, marksSecrets, skill, place, page, bundle, file, unreadable };
+  return {
+    id,
+    severity,
+    summary,
+    why,
+    example,
+    isSetWide,
+    marksSecrets,
+    skill,
+    place,
+    page,
+    bundle,
+    file,
+    unreadable,
+  } satisfies Record<keyof Rule, unknown>;
 }
 
 export function safeFix(title: string, ...changes: Change[]): Fix {

@@ -1,10 +1,9 @@
 // Paths, anchors and placeholders in a skill's Markdown.
 
 import { spellHeader } from '../../documents/header-spelling.js';
-import { regionAt } from '../../documents/markdown.js';
 import { titlesOf } from '../../hosts/index.js';
 import type { Library } from '../../library/library.js';
-import { isMarkdown, markdownAt } from '../../library/pages.js';
+import { isMarkdown, markdownAt, regionIn } from '../../library/pages.js';
 import { findOnDisk } from '../../library/references.js';
 import { skillAt } from '../../library/skills.js';
 import { basename, dirname } from '../../paths.js';
@@ -62,7 +61,7 @@ export function pageCompletions(library: Library, page: string, skill: string, o
   if (variable && !/dir|root|path/i.test(variable)) return [];
 
   const lead = before.slice(0, before.length - token.length);
-  const inFence = regionAt(markdownAt(library, page), offset - 1)?.kind === 'fence';
+  const inFence = regionIn(library, page, offset - 1)?.kind === 'fence';
   const isInLink = !inFence && BEFORE_DESTINATION.test(lead);
   const isInCode = !inFence && (lead.match(/`+/g)?.length ?? 0) % 2 === 1;
   // Elsewhere most words are not paths, so we wait for a slash.

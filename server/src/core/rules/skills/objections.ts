@@ -152,7 +152,7 @@ const fromEveryone = defineQuery((library, path) =>
 /** `isSuspicious` says that the rule has seen a spelling worth asking every host about, for a skill with no target. */
 export function objectionsFor({ library, path }: RuleContext, rule: string, isSuspicious = false): Objection[] {
   const all = isSuspicious && isForEveryone(library, path) ? fromEveryone(library, path) : fromTargets(library, path);
-  return all.length === 0 ? [] : all.filter((objection) => objection.rule === rule);
+  return all.filter((objection) => objection.rule === rule);
 }
 
 /** Whether every one of these hosts would drop its objection after the edits, and raise no new one. */
