@@ -103,7 +103,11 @@ tellsApart(
 tellsApart(
   'unlisted-plugin',
   [
-    ['- office', '- office\n- legal'],
+    ['- office\n- legal', '- office\n- Run `/plugin install legal`'],
+    [
+      'Ours.\n=== plugins/legal/README.md\n/plugin install legal@upstream',
+      'Ours.\n=== plugins/legal/README.md\n/plugin install legal',
+    ],
     [
       '- office\n=== plugins/legal/README.md\nFor us.',
       '- office\n=== plugins/legal/README.md\n/plugin install legal@acme',

@@ -114,12 +114,6 @@ test('cases that name their skill without the ending "-skill" are info', () => {
 });
 
 tellsApart(
-  'flattened-symlink',
-  [['AGENTS.md', 'a.md']],
-  (target) => `${withBody('Fill.')}=== skills/pdf/${target}\nNotes.\n=== skills/pdf/CLAUDE.md\n${target}`,
-);
-
-tellsApart(
   'hidden-triggers',
   [
     ['trigger: fill-form', 'trigger: a tax return'],

@@ -3,7 +3,8 @@
 import { entryAt, walkFiles } from '../base/files.js';
 import { ancestors, basename, child, dirname } from '../base/paths.js';
 import type { Span } from '../base/text.js';
-import { scalarAt } from '../documents/yaml-tree.js';
+import { membersOf } from '../documents/bundle.js';
+import { nodeAt, scalarAt } from '../documents/yaml-tree.js';
 import { foundUnder } from '../project/discovery.js';
 import { isGitIgnored } from '../project/ignoring.js';
 import { defineQuery, type Library } from '../project/library.js';
@@ -106,7 +107,10 @@ export function isYetToCome(library: Library, { folder }: Plugin, name: string):
 export function isKnownToNamesake(library: Library, file: string, { plugin, name }: QualifiedName): boolean {
   return declaringFolders(library, dirname(file))
     .flatMap((top) => pluginsDeclaredIn(library, top))
-    .some((other) => other.name === plugin.name && callablesOf(library, other.key).some((one) => one.name === name));
+    .filter((other) => other.name === plugin.name)
+    .some(
+      (other) => isYetToCome(library, other, name) || callablesOf(library, other.key).some((one) => one.name === name),
+    );
 }
 
 function skillNames(library: Library, path: string, isNamedByHeader: boolean): Callable[] {
@@ -157,6 +161,19 @@ export function resolveCalled(
   const known = colon < 0 ? callablesNear(library, file) : plugin ? callablesOf(library, plugin.key) : [];
   const found = known.filter((one) => one.name === written.slice(colon + 1) && (kind ?? one.kind) === one.kind);
   return found.find(({ isAlias }) => !isAlias) ?? found[0];
+}
+
+export function preloadsOf(library: Library, subagent: string) {
+  return membersOf(library.files.read(subagent).text, nodeAt(skillAt(library, subagent).header?.root, 'skills'));
+}
+
+/** The files of the subagents nearby that start with the skill's text. */
+export function subagentsPreloading(library: Library, skill: string): string[] {
+  const preloadsIt = (subagent: string) =>
+    preloadsOf(library, subagent).some(({ name }) => resolveCalled(library, subagent, name, 'skill')?.path === skill);
+  return callablesNear(library, skill).flatMap(({ kind, path }) =>
+    kind === 'subagent' && preloadsIt(path) ? path : [],
+  );
 }
 
 export function isSubagentFile(library: Library, path: string): boolean {

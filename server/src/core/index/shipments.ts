@@ -1,6 +1,6 @@
 // Which plugins ship a skill, and why one that lies in a plugin is left behind.
 
-import { ancestors, basename, dirname, isInside, relative } from '../base/paths.js';
+import { ancestors, basename, child, dirname, isInside, relative } from '../base/paths.js';
 import { joinWords, quote } from '../base/wording.js';
 import type { Host } from '../hosts/host.js';
 import { requireHost } from '../hosts/index.js';
@@ -120,9 +120,16 @@ function isKeptBack(library: Library, { host, plugin }: InstalledPlugin, root: s
     return true;
   // A copy of a skill that is shipped from elsewhere: to this host, or to any if nothing ships the copy.
   const hosts = pluginsShipping(library, path).length > 0 ? [host] : [host, ...plugin.hosts];
-  return declaringFolders(library, folder).some((top) =>
-    hosts.some(({ id }) => shippedFrom(library, `${id}\0${top}\0own`).folderNames.has(basename(folder))),
+  const shipped = declaringFolders(library, folder).flatMap((top) =>
+    hosts.map(({ id }) => shippedFrom(library, `${id}\0${top}\0own`)),
   );
+  const hasNamesake = (name: string) => shipped.some(({ folderNames }) => folderNames.has(name));
+  if (hasNamesake(basename(folder))) return true;
+  // A folder that mostly holds such copies is a mirror for some other host.
+  const neighbours = [...(library.files.list(dirname(folder))?.keys() ?? [])];
+  const isShipped = (name: string) =>
+    shipped.some(({ byPath }) => byPath.has(child(dirname(folder), `${name}/SKILL.md`)));
+  return neighbours.filter((name) => hasNamesake(name) && !isShipped(name)).length > neighbours.length / 2;
 }
 
 const PACKAGE_FILES = ['package.json', 'pyproject.toml', 'Cargo.toml', 'go.mod'];

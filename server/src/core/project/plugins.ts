@@ -10,7 +10,13 @@ import { nodeAt, type YamlNode } from '../documents/yaml-tree.js';
 import type { Host } from '../hosts/host.js';
 import { hosts, requireHost } from '../hosts/index.js';
 import { declarationOf, linkOnTheWay, textAt } from '../hosts/plugins/reading.js';
-import type { Manifest, MarketplaceEntry, PluginContents, PluginFault } from '../hosts/plugins/support.js';
+import type {
+  Manifest,
+  MarketplaceEntry,
+  PluginContents,
+  PluginFault,
+  PluginSupport,
+} from '../hosts/plugins/support.js';
 import { foundUnder } from './discovery.js';
 import { defineQuery, type Library, type LibraryQuery } from './library.js';
 import { projectOf } from './project.js';
@@ -87,12 +93,30 @@ const marketplaces = defineQuery((library, key) => {
   return {
     file,
     top,
-    isOwn: support.impliedBy.includes(name),
+    isOwn: support.impliedBy.includes(name) && !isKeptForOthers(library, support, top, entries),
     faults,
     entries,
     byFolder: groupBy(entries, ({ folder }) => folder),
   };
 });
+
+/** It lies beside another host's, no plugin has a manifest for this host, and the README does not offer them to it. */
+function isKeptForOthers(
+  library: Library,
+  { offeredBy, impliedBy, manifests }: PluginSupport,
+  top: string,
+  entries: readonly MarketplaceEntry[],
+): boolean {
+  if (!offeredBy || !ownFilesIn(library, top).some((file) => isMarketplace(file) && !impliedBy.includes(file)))
+    return false;
+  if (entries.some(({ folder }) => folder && manifests.some((file) => holds(library, folder, file)))) return false;
+  const readme = readmeIn(library, top);
+  return readme !== '' && !offeredBy.test(readme);
+}
+
+export function readmeIn({ files }: Library, folder: string): string {
+  return files.read(child(folder, 'README.md')).text;
+}
 
 /** The marketplace that the host reads in a folder. */
 export function marketplaceOn(library: Library, host: Host, top: string) {
@@ -137,8 +161,8 @@ function isMarketplace(file: string): boolean {
 
 const ownEntriesByFolder = defineQuery((library, top) => {
   const listed = marketHostsAt(library, top).flatMap((host) => {
-    const entries = marketplaceOn(library, host, top)?.entries ?? [];
-    return entries.map((entry) => ({ host, entry }));
+    const marketplace = marketplaceOn(library, host, top);
+    return marketplace?.isOwn ? marketplace.entries.map((entry) => ({ host, entry })) : [];
   });
   return groupBy(listed, ({ entry }) => entry.folder);
 });

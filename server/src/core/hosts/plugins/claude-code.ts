@@ -55,6 +55,7 @@ export const claudeCodePlugins: PluginSupport = {
   manifests: [MANIFEST],
   marketplaces: [MARKETPLACE],
   impliedBy: [MANIFEST, MARKETPLACE],
+  offeredBy: /\bclaude plugins? |\/plugin (install|marketplace)|\b(in|for|with|on|and) [*[]*claude\b/i,
   readMarketplace: marketplaceReader({
     schema: 'claude-marketplace',
     keepsSoundEntries: true,

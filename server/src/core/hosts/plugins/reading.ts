@@ -98,7 +98,7 @@ export function respellPath({ folder, files }: PluginSource, text: string): stri
 
 /** Where each path under `key` leads, of those that lead to something of the right kind inside the plugin. */
 export function followPaths(
-  { folder, files }: PluginSource,
+  { folder, files, entry }: PluginSource,
   { file, node }: Declaration,
   key: string,
   written = textsAt(node, key),
@@ -106,7 +106,7 @@ export function followPaths(
   const paths: string[] = [];
   const faults: PluginFault[] = [];
   for (const { text, span } of written) {
-    const path = resolve(folder, text);
+    const [path, fromTop] = [resolve(folder, text), resolve(entry?.top ?? folder, text)];
     const fault = (words: string, meant?: string) =>
       faults.push({
         kind: 'path',
@@ -119,6 +119,8 @@ export function followPaths(
     if (!isInside(folder, path)) fault('leads out of the plugin');
     else if (key === 'skills' ? hasOnlyOtherParts(files, folder, path) : isUnusedPart(files, folder, key, path))
       continue;
+    else if (!exists(files, path) && isInside(folder, fromTop) && exists(files, fromTop))
+      fault("does not exist: it starts from the plugin's folder, not the marketplace's", fromTop);
     else if (!exists(files, path)) fault(text.includes('*') ? 'is not taken as a pattern' : 'does not exist');
     else if (key !== 'skills' || files.list(path)) paths.push(path);
     else fault('is a file, where a folder is needed', basename(path) === 'SKILL.md' ? dirname(path) : undefined);

@@ -11,6 +11,8 @@ export interface PluginSupport {
   readonly marketplaces: readonly string[];
   /** Those of both that are its own, and so mark a plugin as meant for it. The others it reads for want of these. */
   readonly impliedBy: readonly string[];
+  /** For a host whose marketplace other programs read too: the words by which a README offers plugins to this one. */
+  readonly offeredBy?: RegExp;
   /** It reads a plugin.json in the form of Agent Plugins before any other. */
   readonly readsAgentPlugins?: boolean;
   /** Namesakes in separate plugins all load, each as `plugin:skill`, where a skill otherwise has its bare name. */

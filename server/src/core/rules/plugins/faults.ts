@@ -1,11 +1,9 @@
 // What hosts hold against a manifest, a marketplace or a file of hooks, as one report for each mistake.
 import { editFile } from '../../base/changes.js';
-import { entryAt } from '../../base/files.js';
 import { groupBy } from '../../base/groups.js';
 import { child, dirname, isInside, resolve } from '../../base/paths.js';
 import { quote } from '../../base/wording.js';
 import { manifestOwnerOf } from '../../documents/plugin-files.js';
-import { nodeAt } from '../../documents/yaml-tree.js';
 import type { Host } from '../../hosts/host.js';
 import { titlesOf } from '../../hosts/index.js';
 import type { PluginFault } from '../../hosts/plugins/support.js';
@@ -24,6 +22,7 @@ import {
 } from '../../project/plugins.js';
 import { type Report, type RuleContext, unsafeFix } from '../rule.js';
 import { idsOf, reportEach } from '../skills/reporting.js';
+import { isLeftoverPlugin, isListedElsewhere } from './leftovers.js';
 import { isSamplePlugin } from './samples.js';
 
 /** The plugins that a manifest, marketplace or file of hooks says something of. */
@@ -31,7 +30,9 @@ export function pluginsDescribedBy(library: Library, path: string): readonly Plu
   const owner = manifestOwnerOf(path);
   if (isSamplePlugin(library, owner ?? dirname(path))) return [];
   if (owner === undefined) return pluginsAround(library, dirname(path));
-  return (path.endsWith('/marketplace.json') ? pluginsDeclaredIn : pluginsAt)(library, owner);
+  const plugins = (path.endsWith('/marketplace.json') ? pluginsDeclaredIn : pluginsAt)(library, owner);
+  // An empty folder is a submodule that is not checked out.
+  return plugins.filter(({ folder }) => library.files.list(folder)?.size !== 0);
 }
 
 function isTarget(library: Library, host: Host, folder: string, isOwn: boolean): boolean {
@@ -58,13 +59,11 @@ const faultsIn = defineQuery((library, path): readonly HostFault[] => {
     const isAsked =
       top !== undefined &&
       path.endsWith('/marketplace.json') &&
-      isTarget(library, host, top, ownsFile(host, top, path));
+      isTarget(library, host, top, ownsFile(library, host, top, path));
     const marketplace = isAsked ? marketplaceOn(library, host, top) : undefined;
     if (top === undefined || marketplace?.file !== path) return [];
-    // Users get a plugin that another marketplace lists from there, and never add its own.
     const isLeftover =
-      marketplace.entries.every(({ folder = top }) => folder === top) &&
-      pluginsAt(library, top).some(({ entries }) => entries.some((entry) => entry.top !== top));
+      marketplace.entries.every(({ folder = top }) => folder === top) && isListedElsewhere(library, top);
     return [
       ...marketplace.faults.map((fault) => ({ ...fault, host, isLeftover, stopsMarketplace: true })),
       ...marketplace.entries.flatMap(({ faults }) => faults.map((fault) => ({ ...fault, host, isLeftover }))),
@@ -76,7 +75,7 @@ const faultsIn = defineQuery((library, path): readonly HostFault[] => {
         .filter(({ file }) => isCheckedWith(library, file, path, plugin))
         .map((fault) => {
           const meant = fault.harm === 'skills' && fault.mended && resolve(plugin.folder, fault.mended);
-          const losesNothing = !!meant && skills.some((skill) => dirname(skill.path) === meant);
+          const losesNothing = !!meant && skills.some((skill) => isInside(meant, skill.path));
           return { ...fault, host, losesNothing, isLeftover: isLeftoverPlugin(library, host, plugin) };
         }),
     ),
@@ -84,21 +83,9 @@ const faultsIn = defineQuery((library, path): readonly HostFault[] => {
   return [...ofMarketplace, ...ofPlugins];
 });
 
-/** Nobody installs it: it lies in a listed plugin that ships it, or has no skills and lies beside a marketplace of others. */
-function isLeftoverPlugin(library: Library, host: Host, { folder, entries, manifests }: Plugin): boolean {
-  if (entries.length > 0) return false;
-  const shipsIt = ({ skills }: InstalledPlugin) => skills.some(({ path }) => isInside(folder, path));
-  const listedAbove = pluginsAround(library, folder).filter((outer) => outer.entries.length > 0);
-  if (listedAbove.flatMap(({ key }) => installedOn(library, host, key) ?? []).some(shipsIt)) return true;
-  return (
-    (marketplaceOn(library, host, folder)?.entries.length ?? 0) > 0 &&
-    !manifests.some(({ root }) => nodeAt(root, 'skills')) &&
-    !['skills', 'SKILL.md'].some((name) => entryAt(library.files, child(folder, name)))
-  );
-}
-
-function ownsFile({ plugins }: Host, top: string, path: string): boolean {
-  return plugins?.impliedBy.some((own) => child(top, own) === path) === true;
+function ownsFile(library: Library, host: Host, top: string, path: string): boolean {
+  const isOwnName = host.plugins?.impliedBy.some((own) => child(top, own) === path);
+  return !!isOwnName && marketplaceOn(library, host, top)?.isOwn === true;
 }
 
 /** A file of hooks with an unusual name is checked with the manifest that names it. */

@@ -18,7 +18,7 @@ export const shadowedByCommand = defineRule({
   id: 'shadowed-by-command',
   severity: 'error',
   summary: 'A command of the same plugin has the name of a skill, and takes its place.',
-  why: "In a plugin, Claude Code lists the command and leaves the skill out, and a call of that name gets the command's text. A command that only says to use the skill thus calls itself. A skill is a slash command already, so such a command can go. One that has the model read the skill's file, is a copy of the skill, or has full instructions of its own and does not call it, is only remarked on.",
+  why: "In a plugin, Claude Code lists the command and leaves the skill out, and a call of that name gets the command's text. A command that only says to use the skill thus calls itself. A skill is a slash command already, so such a command can go. One that has the model read the skill's file, is a copy of the skill, or has full instructions of its own and does not call it, is only remarked on, as is a skill of a few lines that points to the command.",
   example: { bad: withCommand('pdf'), good: withCommand('fill') },
   skill({ library, path, text, report }, { header, name: ownName }) {
     for (const host of realTargetsOf(library, path)) {
@@ -26,7 +26,9 @@ export const shadowedByCommand = defineRule({
       const name = plugin && !miss ? catalogFactsOn(library, host, path)?.name : undefined;
       const command = name && commandNamed(library, host, installation, name);
       if (!command) continue;
-      const standIn = standInFor(basename(dirname(path)), ownName, text, library.files.read(command).text);
+      const standIn = isPointerTo(name, text.slice(header?.bodyStart))
+        ? 'this skill only points to it'
+        : standInFor(basename(dirname(path)), ownName, text, library.files.read(command).text);
       report({
         severity: standIn ? 'info' : 'error',
         span: scalarAt(header?.root, 'name')?.span ?? FILE_START,
@@ -37,6 +39,12 @@ export const shadowedByCommand = defineRule({
     }
   },
 });
+
+const LONGEST_POINTER = 500;
+
+function isPointerTo(command: string, body: string): boolean {
+  return body.length <= LONGEST_POINTER && body.includes(`/${command}`);
+}
 
 /** A copy differs in its header and a few lines; a command on the same subject shares under half of the words. */
 const COPY_OVERLAP = 0.75;

@@ -2,12 +2,16 @@ import { editFile } from '../../base/changes.js';
 import { basename, dirname } from '../../base/paths.js';
 import { detach, type Span } from '../../base/text.js';
 import { quote } from '../../base/wording.js';
-import { membersOf } from '../../documents/bundle.js';
-import { nodeAt } from '../../documents/yaml-tree.js';
 import { claudeCode } from '../../hosts/assistants/claude-code/index.js';
-import { callablesNear, isSubagentFile, isYetToCome, pluginsKnownAt, resolveCalled } from '../../index/called-names.js';
+import {
+  callablesNear,
+  isSubagentFile,
+  isYetToCome,
+  pluginsKnownAt,
+  preloadsOf,
+  resolveCalled,
+} from '../../index/called-names.js';
 import { isManualOnly } from '../../index/fate.js';
-import { skillAt } from '../../index/skills.js';
 import { targetHostsOf } from '../../index/targets.js';
 import { foundUnder } from '../../project/discovery.js';
 import { defineQuery } from '../../project/library.js';
@@ -28,17 +32,16 @@ export const unavailableSkill = defineRule({
   severity: 'warning',
   summary:
     'A subagent preloads a skill that is absent or manual-only, or a skill has the model call a manual-only one.',
-  why: 'Claude Code starts the subagent without the skill and says nothing. With `disable-model-invocation` only the user can start a skill, so the Skill tool refuses it. A skill of a plugin from elsewhere, one that the subagent says to install, and advice that the user run a skill, are left alone.',
+  why: 'Claude Code starts the subagent without the skill and says nothing. With `disable-model-invocation` only the user can start a skill, so the Skill tool refuses it. A skill of a plugin from elsewhere, one that the subagent says to install or can do without, and advice that the user run a skill, are left alone.',
   example: { bad: preloading('disable-model-invocation: true'), good: preloading() },
   isSetWide: true,
   kinds: ['subagent'],
   file(context) {
     const { library, path } = context;
     if (!/^skills:/m.test(context.text) || !isSubagentFile(library, path) || isSeenThroughLink(library, path)) return;
-    const preloads = membersOf(context.text, nodeAt(skillAt(library, path).header?.root, 'skills'));
     reportEach(
       context,
-      preloads.flatMap((preload) => faultOfPreload(context, preload) ?? []),
+      preloadsOf(library, path).flatMap((preload) => faultOfPreload(context, preload) ?? []),
       (report) => report,
     );
   },
@@ -67,7 +70,7 @@ function manualOnly(span: Span, skill: string, words: string): Report {
 }
 
 /** The subagent knows that users get the skill elsewhere. */
-const PREREQUISITE = /\b(install(ed)?|prerequisite)\b/i;
+const PREREQUISITE = /\b(install(ed)?|prerequisite|(not |un)available)\b/i;
 
 function faultOfPreload(
   { library, path, text }: RuleContext,

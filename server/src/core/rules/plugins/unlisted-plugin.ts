@@ -1,8 +1,16 @@
 import { child, dirname } from '../../base/paths.js';
 import { quote } from '../../base/wording.js';
+import type { Host } from '../../hosts/host.js';
 import { textAt } from '../../hosts/plugins/reading.js';
 import type { Library } from '../../project/library.js';
-import { manifestAt, marketplaceNameIn, marketplacesAround, type Plugin } from '../../project/plugins.js';
+import {
+  manifestAt,
+  manifestIn,
+  marketplaceNameIn,
+  marketplacesAround,
+  type Plugin,
+  readmeIn,
+} from '../../project/plugins.js';
 import { defineRule } from '../rule.js';
 import { exampleSkill } from '../skills/examples.js';
 import { FILE_START, shownFrom } from '../skills/reporting.js';
@@ -21,7 +29,7 @@ export const unlistedPlugin = defineRule({
   id: 'unlisted-plugin',
   severity: 'warning',
   summary: 'A plugin lies among those of a marketplace, and no entry lists it.',
-  why: "Users install from the marketplace's entries, and cannot get a plugin that has none. A plugin inside a listed one, with a marketplace or an installer of its own, or in a folder from which the marketplace lists none, is left alone. So is one whose description or README opens by saying that it is deprecated or unpublished. Where the marketplace has a README, it is only info unless that or the plugin's own offers the plugin, or another host's marketplace does.",
+  why: "Users install from the marketplace's entries, and cannot get a plugin that has none. A plugin inside a listed one, with a marketplace or an installer of its own, or in a folder from which the marketplace lists none, is left alone. So is one whose description or README opens by saying that it is deprecated or unpublished. It is a warning if a README installs it from this marketplace, if another host's marketplace lists it, or if the marketplace has no README and leaves out no other. Otherwise it is info.",
   example: { bad: listing('office'), good: listing('office', 'legal') },
   kinds: ['manifest'],
   file({ library, path, report }) {
@@ -52,7 +60,7 @@ export const unlistedPlugin = defineRule({
       )
         continue;
       report({
-        severity: isMeantForUsers(library, described, marketplace) ? 'warning' : 'info',
+        severity: isForgotten(library, host, described, marketplace) ? 'warning' : 'info',
         span: textAt(manifestAt(library, path).root, 'name')?.span ?? FILE_START,
         message: `No entry of ${shownFrom(library, path, marketplace.file)} lists the plugin ${quote(name)}, so ${host.title} cannot install it from there`,
         hosts: [host.id],
@@ -63,19 +71,22 @@ export const unlistedPlugin = defineRule({
   },
 });
 
-/** Another host's marketplace or a README offers it, and the marketplace's README sends nobody elsewhere for it. */
-function isMeantForUsers(
+/** Most plugins without an entry were given up or have moved, so it takes a sign that this one was forgotten. */
+function isForgotten(
   library: Library,
+  host: Host,
   { name, folder, entries }: Plugin,
-  marketplace: { file: string; top: string },
+  { file, top, byFolder }: { file: string; top: string; byFolder: ReadonlyMap<string | undefined, unknown> },
 ): boolean {
-  const readmeIn = (top: string) => library.files.read(child(top, 'README.md')).text;
-  const readme = readmeIn(marketplace.top);
-  if (entries.length > 0 || readme === '') return true;
-  const ownName = marketplaceNameIn(library, marketplace.file);
-  const mentions = (readme.match(/[\w@-]+/g) ?? []).map((word) => word.split('@')).filter(([word]) => word === name);
-  if (mentions.some(([, from]) => from !== undefined && from !== ownName)) return false;
-  return mentions.length > 0 || readmeIn(folder).includes(`install ${name}`);
+  if (entries.length > 0) return true;
+  const readme = readmeIn(library, top);
+  const installs = [...`${readme}\n${readmeIn(library, folder)}`.matchAll(/(install )?([\w-]+)(?:@([\w-]+))?/g)].filter(
+    ([, verb, word, from]) => word === name && (verb || from),
+  );
+  const ownName = marketplaceNameIn(library, file);
+  if (readme !== '' || installs.length > 0) return installs.some(([, , , from = ownName]) => from === ownName);
+  const siblings = [...(library.files.list(dirname(folder))?.keys() ?? [])].map((one) => child(dirname(folder), one));
+  return siblings.every((one) => one === folder || byFolder.has(one) || !manifestIn(library, host, one));
 }
 
 function hasOwnInstaller({ files }: Library, folder: string): boolean {
@@ -86,6 +97,6 @@ function hasOwnInstaller({ files }: Library, folder: string): boolean {
 const WITHDRAWN =
   /(^[^\p{L}\n]*|[([] ?|\b(status\W+|plugin (is|has been) (now )?))(deprecated|archived|retired|unpublished|unlisted|discontinued)(?! (?!in\b|as\b|and\b|since\b)\p{L})/imu;
 
-function isWithdrawn({ files }: Library, { folder, description }: Plugin): boolean {
-  return WITHDRAWN.test(`${description ?? ''}\n${files.read(child(folder, 'README.md')).text.slice(0, 500)}`);
+function isWithdrawn(library: Library, { folder, description }: Plugin): boolean {
+  return WITHDRAWN.test(`${description ?? ''}\n${readmeIn(library, folder).slice(0, 500)}`);
 }

@@ -7,12 +7,13 @@ import type { Host } from '../../hosts/host.js';
 import { titlesOf } from '../../hosts/index.js';
 import { type Skill, skillAt } from '../../index/skills.js';
 import { arrivalOf } from '../../index/targets.js';
+import { regionIn } from '../../project/pages.js';
 import { placeOf } from '../../project/places.js';
 import { pluginsAround } from '../../project/plugins.js';
 import { defineRule, type RuleContext, unsafeFix } from '../rule.js';
 import { exampleSkill } from '../skills/examples.js';
 import { realTargetsOf } from '../skills/objections.js';
-import { isInLog, teachesAuthoring } from '../skills/references/intent.js';
+import { isInLog, isUsed, teachesAuthoring } from '../skills/references/intent.js';
 import { idsOf, MOST_RELATED } from '../skills/reporting.js';
 import { exampleManifest } from './examples.js';
 import { commandsIn } from './hooks.js';
@@ -26,7 +27,7 @@ export const unreplacedPlaceholder = defineRule({
   id: 'unreplaced-placeholder',
   severity: 'warning',
   summary: "A placeholder for the plugin's or the skill's folder stands where the host does not replace it.",
-  why: "Claude Code replaces `${CLAUDE_PLUGIN_ROOT}` in exactly that spelling, in the `SKILL.md` of a plugin's skill. The shell has no such variable, so any other spelling comes out empty. `${CLAUDE_SKILL_DIR}` is not replaced in a hook. Hosts that lack a placeholder leave it as written, and so does the tool that reads a skill's other pages, which is only advice. Skills that teach plugin writing, or that set or explain the variable or fall back on a fixed folder or a search, are left alone.",
+  why: "Claude Code replaces `${CLAUDE_PLUGIN_ROOT}` in exactly that spelling, in the `SKILL.md` of a plugin's skill. The shell has no such variable, so any other spelling comes out empty. `${CLAUDE_SKILL_DIR}` is not replaced in a hook. Hosts that lack a placeholder leave it as written, and so does the tool that reads a skill's other pages, which is only advice, as is a path that the model is not told to read or run. Skills that teach plugin writing, or that set or explain the variable or fall back on a fixed folder or a search, are left alone.",
   example: { bad: running('$CLAUDE_PLUGIN_ROOT'), good: running(PLUGIN_ROOT) },
   page(context, skillPath) {
     const { library, path, text } = context;
@@ -103,7 +104,16 @@ const REPORTS_ABSENCE = /-[(<]?(not |un|none|missing|empty)[a-z ]*[)>]?\}$/i;
 /** The skill sets the variable, or looks for its files among the installed plugins. */
 const DOES_WITHOUT = /\bCLAUDE_PLUGIN_ROOT=|\b(find|ls) [^\n]{0,30}\/\.claude\/plugins\b/;
 
-function reportSpellings({ path, text, report }: RuleContext, start: number, hosts: readonly Host[]): void {
+/** Prose that only names a file costs nothing when the path leads nowhere. */
+function isFollowed({ library, path, text }: RuleContext, uses: readonly { span: Span }[]): boolean {
+  return uses.some(({ span: { start, end } }) => {
+    const rest = /^[\w./-]*/.exec(text.slice(end, end + 200))?.[0] ?? '';
+    return regionIn(library, path, start)?.kind === 'fence' || isUsed(text, { start, end: end + rest.length });
+  });
+}
+
+function reportSpellings(context: RuleContext, start: number, hosts: readonly Host[]): void {
+  const { path, text, report } = context;
   const uses = matchesFrom(text, start, OTHER_SPELLING).filter(
     ({ match: [written] }) =>
       !written.includes('${CLAUDE_', 2) && !FINDS_FOLDER.test(written) && !REPORTS_ABSENCE.test(written),
@@ -116,7 +126,7 @@ function reportSpellings({ path, text, report }: RuleContext, start: number, hos
   report({
     span: first.span,
     // Prose on the variable mostly says what to do without it.
-    severity: /`\$?CLAUDE_PLUGIN_ROOT`/.test(text) ? 'info' : 'warning',
+    severity: /`\$?CLAUDE_PLUGIN_ROOT`/.test(text) || !isFollowed(context, uses) ? 'info' : 'warning',
     message: `${titlesOf(hosts)} replace${hosts.length === 1 ? 's' : ''} ${exact} in exactly that spelling, and the shell has no such variable`,
     hosts: idsOf(hosts),
     related: others(path, uses),
@@ -131,11 +141,10 @@ function isExplained(text: string): boolean {
   return /CLAUDE_PLUGIN_ROOT(?!\}?"?\/)/.test(text);
 }
 
-function reportLeftAsWritten(
-  { library, path, text, report }: RuleContext,
-  start: number,
-  hosts: readonly Host[],
-): void {
+const TELLS_OWN_FOLDER = /\b(next to|beside|relative to) this (`?SKILL\.md|skill|file)\b/i;
+
+function reportLeftAsWritten(context: RuleContext, start: number, hosts: readonly Host[]): void {
+  const { library, path, text, report } = context;
   const folder = dirname(path);
   const root = pluginsAround(library, folder)[0]?.folder;
   // A folder is mostly one of the plugin that the reader is making.
@@ -147,10 +156,11 @@ function reportLeftAsWritten(
     return inSkill && !inSkill.startsWith('..') && !match[0].includes('"') ? { span, text: inSkill } : [];
   });
   const where = hosts.every(hasPlaceholder) ? ' outside a plugin' : '';
+  // One that sets Claude Code up is of little use on another host anyway.
+  const isForClaude = !hosts.some(hasPlaceholder) && text.includes('~/.claude/');
   report({
     span: first.span,
-    // One that sets Claude Code up is of little use on another host anyway.
-    severity: !hosts.some(hasPlaceholder) && text.includes('~/.claude/') ? 'info' : 'warning',
+    severity: isForClaude || TELLS_OWN_FOLDER.test(text) || !isFollowed(context, uses) ? 'info' : 'warning',
     message: `${titlesOf(hosts)} leave${hosts.length === 1 ? 's' : ''} ${PLUGIN_ROOT} as written${where}, so this path leads nowhere`,
     hosts: idsOf(hosts),
     related: others(path, uses),

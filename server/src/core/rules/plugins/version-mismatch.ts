@@ -2,14 +2,12 @@ import { editFile } from '../../base/changes.js';
 import { quote } from '../../base/wording.js';
 import { replaceScalar } from '../../documents/yaml-spelling.js';
 import { textAt } from '../../hosts/plugins/reading.js';
-import type { Library } from '../../project/library.js';
-import { manifestIn, marketplacesAround, type Plugin, pluginHosts } from '../../project/plugins.js';
-import { projectOf } from '../../project/project.js';
 import { defineRule, unsafeFix } from '../rule.js';
 import { exampleSkill } from '../skills/examples.js';
 import { reportEach, shownFrom } from '../skills/reporting.js';
 import { exampleManifest, exampleMarketplace } from './examples.js';
 import { pluginsDescribedBy } from './faults.js';
+import { isLeftoverFile } from './leftovers.js';
 
 const listedAs = (version: string) =>
   exampleMarketplace({ name: 'office', source: './', version }) +
@@ -20,7 +18,7 @@ export const versionMismatch = defineRule({
   id: 'version-mismatch',
   severity: 'warning',
   summary: "A plugin's manifests and entries give different versions.",
-  why: 'Users get an update when the version changes, and each host reads its own manifest, whatever the entry says. A version that was raised in one place leaves some users on the old skills, or shows them a version that they do not get. It is info where only one is a date, and in the manifest for a host that no marketplace offers the plugin to.',
+  why: 'Users get an update when the version changes, and each host reads its own manifest, whatever the entry says. A version that was raised in one place leaves some users on the old skills, or shows them a version that they do not get. It is info where only one is a date, in the own marketplace of a plugin that another lists, and in the manifest for a host that no marketplace offers the plugin to.',
   example: { bad: listedAs('1.0.0'), good: listedAs('1.1.0') },
   kinds: ['manifest'],
   file(context) {
@@ -43,7 +41,9 @@ export const versionMismatch = defineRule({
     reportEach(context, differing, ({ plugin, version, first }) => ({
       span: version.span,
       severity:
-        isUnread(library, plugin, path) || isDate(version.text) !== isDate(first.version.text) ? 'info' : 'warning',
+        isLeftoverFile(library, plugin, path) || isDate(version.text) !== isDate(first.version.text)
+          ? 'info'
+          : 'warning',
       message: `The plugin ${quote(plugin.name)} is version ${quote(version.text)} here, and ${quote(first.version.text)} in ${shownFrom(library, path, first.file)}`,
       related: [{ file: first.file, span: first.version.span, message: 'The other version' }],
       fixes: [
@@ -54,13 +54,3 @@ export const versionMismatch = defineRule({
 });
 
 const isDate = (version: string) => /^20\d\d\D/.test(version);
-
-/** A plugin that was copied into a marketplace brings along manifests for hosts that cannot get it from there. */
-function isUnread(library: Library, { folder, entries }: Plugin, path: string): boolean {
-  if (entries.length === 0 || projectOf(library, folder) === folder) return false;
-  const readers = pluginHosts.filter((host) => manifestIn(library, host, folder)?.path === path);
-  const isOffered = readers.some((host) =>
-    marketplacesAround(library, host, folder).some(({ byFolder }) => byFolder.has(folder)),
-  );
-  return readers.length > 0 && !isOffered;
-}

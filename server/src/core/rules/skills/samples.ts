@@ -15,7 +15,7 @@ const TEST_INPUT = /(^|\/)(_*fixtures_*([-_][\w-]+)?|test[-_]?data|(_*tests?_*|e
 const TRANSLATION = /^(?:docs?|i18n|locales?|translations?)\/[a-z]{2}(?:[-_]\w{2,4})?\/(.+)/;
 const FORWARDING_NOTE = /^[#>*\s]*(this skill (has |was |is )(been )?)?(moved|renamed|deprecated)\b/i;
 /** The earlier version that skill-creator keeps to compare with. */
-const EVAL_SNAPSHOT = /-workspace\/[\w-]*snapshot$/;
+const EVAL_SNAPSHOT = /-workspace\/[\w-]*snapshot(\/|$)/;
 const FORM = /templat|skeleton|scaffold|boilerplate/i;
 const FORM_FOLDER = /\/[_.]?(skill[-_])?(templates?|skeleton)([-_]skill)?(\/[^/]+)?$/i;
 const FORM_PLUGIN = /(^|\/)[_.]?(plugin[-_](template|skeleton)|template[-_]plugin)\/skills\//i;

@@ -1,31 +1,35 @@
 import { editFile } from '../../../base/changes.js';
 import { isFolder } from '../../../base/files.js';
-import { dirname, isInside, resolve } from '../../../base/paths.js';
+import { dirname, isInside, relative, resolve } from '../../../base/paths.js';
 import { quote } from '../../../base/wording.js';
+import { pagesOf } from '../../../project/pages.js';
 import { projectOf } from '../../../project/project.js';
 import { defineRule, type Report, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
+import { isNamed } from '../references/unused-resource.js';
 
 export const flattenedSymlink = defineRule({
   id: 'flattened-symlink',
   severity: 'error',
   summary: "A skill's file or folder is a text file that holds only a path: it was a symlink.",
-  why: 'Where Git may not make symlinks, as on Windows by default, it writes the target into a plain file. No host loads that. Check out again with `core.symlinks=true`, or keep a real copy.',
+  why: 'Where Git may not make symlinks, as on Windows by default, it writes the target into a plain file. No host loads that. Check out again with `core.symlinks=true`, or keep a real copy. A page that no other names is info.',
   example: {
     bad: `${exampleSkill()}=== .claude/skills/pdf/SKILL.md\n../../../skills/pdf/SKILL.md`,
     good: exampleSkill(),
   },
   page({ library, path, text, report }, skillPath) {
     const target = flattenedTarget(text);
-    // CLAUDE.md beside AGENTS.md is another name for the same notes, and no page of the skill.
-    if (!target || (target === 'AGENTS.md' && path !== skillPath)) return;
+    if (!target) return;
     const { files } = library;
     const file = resolve(dirname(path), target);
     const isOurs = isInside(files.realPath(projectOf(library, dirname(path))), files.realPath(file));
     const copy = isOurs && file !== path ? files.read(file).text : '';
     if (path !== skillPath && !copy) return;
     const edit = { span: { start: 0, end: text.length }, text: copy };
+    const resource = relative(dirname(skillPath), path);
+    const leadsHere = (page: string) => page !== path && isNamed(files.read(page).text, resource);
     report({
+      severity: path === skillPath || pagesOf(library, skillPath).some(leadsHere) ? 'error' : 'info',
       ...holdsOnly(target, path === skillPath ? 'no host loads it' : 'the model reads nothing else'),
       fixes: copy ? [unsafeFix('Replace it with a copy of that file', editFile(path, edit))] : [],
     });

@@ -32,11 +32,13 @@ const CREDITS = /^\W*(credits|attributions?|acknowledge?ments)\b/i;
 /** The sentence names its source in passing, and can be followed without it. */
 const CITES = /([(（]|\bper( the [\w -]{1,40} in)?\s)`$/;
 
+const ORDERS = /(^|[:,;]|\b(first|then|and|always))[\s\d.)>*-]*(read|load|follow|open)\b|\bmust\b/i;
+
 export const misplacedResource = defineRule({
   id: 'misplaced-resource',
   severity: 'warning',
   summary: 'A path into `references/` names a file at the top of the plugin or repository, and not in the skill.',
-  why: "It works while the host is started in this repository. Once the skill is installed, the model looks in the skill's folder and in the user's project, and finds nothing; an installer leaves the file behind too. A skill in a host's own folder is left alone, and so is one that says where its paths start. In a plugin, which brings the file along, it is only info if the path is cited in passing, or another path shows the way.",
+  why: "It works while the host is started in this repository. Once the skill is installed, the model looks in the skill's folder and in the user's project, and finds nothing; an installer leaves the file behind too. A skill in a host's own folder is left alone, and so is one that says where its paths start. In a plugin, which brings the file along, it is only info if the path is cited in passing, or another path shows the way. In a plugin below the repository's top, it takes an order to read the file.",
   example: { bad: withPageIn(''), good: withPageIn('skills/pdf/') },
   skill(context, { folder }) {
     const { library, path, text } = context;
@@ -65,8 +67,11 @@ export const misplacedResource = defineRule({
       const file = child(top, textOf(text, span));
       const { text: copy, problem } = library.files.read(file);
       const edits = uses.map(({ span: { start } }) => ({ span: { start, end: start }, text: prefix }));
+      const leadIns = uses.map(({ span: { start } }) => text.slice(lineAround(text, start, 80).start, start));
+      // Installers take a skill from a repository's top without its plugin, and so without the file.
       const isNeeded =
-        !showsTheWay && !uses.every((use) => CITES.test(text.slice(Math.max(0, use.span.start - 80), use.span.start)));
+        !showsTheWay &&
+        leadIns.some((words) => (top === projectOf(library, folder) ? !CITES.test(words) : ORDERS.test(words)));
       return {
         span,
         severity: isInstalledToo && !isNeeded ? 'info' : 'warning',

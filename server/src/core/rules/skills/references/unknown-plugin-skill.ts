@@ -6,7 +6,6 @@ import { entryOf, nodeAt } from '../../../documents/yaml-tree.js';
 import {
   callablesOf,
   isKnownToNamesake,
-  isYetToCome,
   pluginsKnownAt,
   type QualifiedName,
   qualifiedNamesIn,
@@ -41,7 +40,6 @@ export const unknownPluginSkill = defineRule({
         isCall(context, called) &&
         !isWorkflow(context, called) &&
         !isNamedInManifest(called) &&
-        !isYetToCome(library, called.plugin, called.name) &&
         !isGeminiCommand(context, called) &&
         !installsNamesake(context, skillPath, called) &&
         !isKnownToNamesake(library, path, called),

@@ -1,6 +1,7 @@
 import { editFile } from '../../../base/changes.js';
 import { lineEndOf } from '../../../base/text.js';
 import { entryOf, scalarAt, toValue, type YamlEntry, type YamlNode } from '../../../documents/yaml-tree.js';
+import { resolveCalled, subagentsPreloading } from '../../../index/called-names.js';
 import { intendedHostsOf } from '../../../index/targets.js';
 import { defineRule, type Fix, type RuleContext, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
@@ -18,7 +19,7 @@ export const ineffectiveKey = defineRule({
   id: 'ineffective-key',
   severity: 'warning',
   summary: 'A key does nothing without another, or two keys leave nobody who can start the skill.',
-  why: "`agent` and `background` apply only under `context: fork`, and OpenClaw's `command-tool` and `command-dispatch` need each other. With `disable-model-invocation: true` and `user-invocable: false`, neither the model nor the user can start the skill; that is info, since it is also how people park one.",
+  why: "`agent` and `background` apply only under `context: fork`, and OpenClaw's `command-tool` and `command-dispatch` need each other. An `agent` that is the general-purpose one, or that preloads the skill, is info. With `disable-model-invocation: true` and `user-invocable: false`, neither the model nor the user can start the skill; that is info, since it is also how people park one.",
   example: {
     bad: exampleSkill({ keys: 'agent: Explore' }),
     good: exampleSkill({ keys: 'context: fork\nagent: Explore' }),
@@ -41,6 +42,7 @@ export const ineffectiveKey = defineRule({
       const canAdd = value !== undefined && !entryOf(root, needs) && context.text[start - 1] === '\n';
       context.report({
         span: entry.key.span,
+        severity: key === 'agent' && !other && changesNothing(context, entry) ? 'info' : 'warning',
         message: `"${key}" does nothing without "${line}"`,
         hosts: [host],
         fixes: [
@@ -52,6 +54,13 @@ export const ineffectiveKey = defineRule({
     reportUnreachable(context, root);
   },
 });
+
+/** The subagent has no prompt of its own to lose, or gets the skill anyway. */
+function changesNothing({ library, path }: RuleContext, { value }: YamlEntry): boolean {
+  const name = scalarAt(value)?.text.trim() ?? '';
+  const subagent = resolveCalled(library, path, name, 'subagent');
+  return subagent ? subagentsPreloading(library, path).includes(subagent.path) : name === 'general-purpose';
+}
 
 function reportUnreachable(context: RuleContext, root: YamlNode | undefined): void {
   const forUser = entryOf(root, 'user-invocable');

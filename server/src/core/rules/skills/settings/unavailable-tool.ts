@@ -3,6 +3,7 @@ import { groupBy } from '../../../base/groups.js';
 import type { Span } from '../../../base/text.js';
 import { permissionsIn } from '../../../documents/permissions.js';
 import { entryOf, nodeAt, scalarAt } from '../../../documents/yaml-tree.js';
+import { subagentsPreloading } from '../../../index/called-names.js';
 import type { Skill } from '../../../index/skills.js';
 import { defineRule, type RuleContext, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
@@ -16,7 +17,7 @@ export const unavailableTool = defineRule({
   id: 'unavailable-tool',
   severity: 'warning',
   summary: 'A skill counts on a tool that Claude Code does not give it.',
-  why: 'Under `context: fork` a subagent runs the skill. It cannot ask the user or enter plan mode, and the agents `Explore` and `Plan` cannot write either. A tool in `disallowed-tools` is gone whatever `allowed-tools` says. A skill that says that the tool is missing is left alone, and one that allows a question or a plan and never asks for it is info.',
+  why: 'Under `context: fork` a subagent runs the skill. It cannot ask the user or enter plan mode, and the agents `Explore` and `Plan` cannot write either. A tool in `disallowed-tools` is gone whatever `allowed-tools` says. A skill that says that the tool is missing is left alone, and one that allows a question or a plan and never asks for it is info, as is one that a subagent preloads.',
   example: { bad: exampleSkill({ keys: 'context: fork', body: ASKING }), good: exampleSkill({ body: ASKING }) },
   skill(context, skill) {
     const { text, path, report } = context;
@@ -35,9 +36,17 @@ export const unavailableTool = defineRule({
           `the agent ${agent} only reads`;
       return why ? { tool, span, why } : [];
     });
+    // Its text mostly reaches the model with the subagent, and not through the fork.
+    const isPreloaded = () => isForked && subagentsPreloading(context.library, path).length > 0;
     for (const [why, same] of groupBy(lost, ({ why }) => why)) {
       const tools = [...new Set(same.map(({ tool }) => tool))].join(' or ');
-      report({ span: same[0].span, message: `The skill has no ${tools} tool: ${why}`, hosts: ON_CLAUDE_CODE });
+      const severity = isPreloaded() ? 'info' : 'warning';
+      report({
+        span: same[0].span,
+        severity,
+        message: `The skill has no ${tools} tool: ${why}`,
+        hosts: ON_CLAUDE_CODE,
+      });
     }
     if (!isForked) return;
     const entry = entryOf(root, 'context');
@@ -49,7 +58,7 @@ export const unavailableTool = defineRule({
       const fixes = line ? [unsafeFix('Run the skill without a fork', editFile(path, { span: line, text: '' }))] : [];
       report({
         span,
-        severity: uses?.[0] ? 'warning' : 'info',
+        severity: uses?.[0] && !isPreloaded() ? 'warning' : 'info',
         message: `The skill has no ${tool} tool: "context: fork" runs it in a subagent`,
         hosts: ON_CLAUDE_CODE,
         fixes,

@@ -2,7 +2,7 @@ import { quote } from '../../../base/wording.js';
 import { type Permission, permissionsIn } from '../../../documents/permissions.js';
 import { nodeAt } from '../../../documents/yaml-tree.js';
 import { intendedHostsOf } from '../../../index/targets.js';
-import { defineRule } from '../../rule.js';
+import { defineRule, type Severity } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { reportEach } from '../reporting.js';
 import { mayRunOnClaudeCode, ON_CLAUDE_CODE, rewriting } from './claude-code.js';
@@ -11,7 +11,7 @@ export const unmatchedPermission = defineRule({
   id: 'unmatched-permission',
   severity: 'warning',
   summary: 'A rule in `allowed-tools` or `disallowed-tools` does not match what it was written for.',
-  why: 'Claude Code passes over such a rule in silence, and asks the user each time. `:*` is special only at the very end of a pattern, a pattern before it is taken literally, and one pair of parentheses holds one pattern. A pattern is left alone when the same list names its whole tool.',
+  why: 'Claude Code passes over such a rule in silence, and asks the user each time. `:*` is special only at the very end of a pattern, a pattern before it is taken literally, and one pair of parentheses holds one pattern. A pattern is left alone when the same list names its whole tool. A tool other than `Bash` in small letters is info.',
   example: {
     bad: exampleSkill({ keys: 'allowed-tools: Bash(npm:ci:*)' }),
     good: exampleSkill({ keys: 'allowed-tools: Bash(npm ci:*)' }),
@@ -25,11 +25,13 @@ export const unmatchedPermission = defineRule({
     const isForClaudeAlone = intendedHostsOf(context.library, context.path).length === 1;
     const faults = permissions.flatMap((permission, index) => {
       const fault =
-        faultOf(permission, permissions[index - 1]) ?? (isForClaudeAlone ? miscased(permission) : undefined);
+        faultOf(permission, permissions[index - 1]) ??
+        (isForClaudeAlone ? miscased(permission, permissions) : undefined);
       return fault ? { permission, ...fault } : [];
     });
-    reportEach(context, faults, ({ permission, words, meant, replaces = permission }) => ({
+    reportEach(context, faults, ({ permission, words, meant, severity, replaces = permission }) => ({
       span: permission.span,
+      severity,
       message: `On Claude Code, ${quote(permission.written)} ${words}`,
       hosts: ON_CLAUDE_CODE,
       fixes: [rewriting(context, replaces, `Change to ${quote(meant)}`, meant)],
@@ -49,6 +51,7 @@ interface Fault {
   readonly words: string;
   readonly meant: string;
   readonly replaces?: Permission;
+  readonly severity?: Severity;
 }
 
 function faultOf(permission: Permission, previous: Permission | undefined): Fault | undefined {
@@ -93,9 +96,14 @@ function mended(pattern: string): string {
 
 const TOOLS = ['Bash', 'Read', 'Write', 'Edit', 'Glob', 'Grep', 'WebFetch', 'WebSearch', 'Skill', 'Agent'];
 
-function miscased({ written, tool }: Permission): Fault | undefined {
+function miscased({ written, tool }: Permission, all: readonly Permission[]): Fault | undefined {
   const known = TOOLS.find((name) => name !== tool && name.toLowerCase() === tool.toLowerCase());
-  return known
-    ? { words: `names no tool: it is called ${known}`, meant: known + written.slice(tool.length) }
-    : undefined;
+  if (!known) return undefined;
+  // Lists of tools are copied whole, and the others are mostly unused or need no leave.
+  const isLost = known === 'Bash' && !all.some((other) => other.written === known);
+  return {
+    words: `names no tool: it is called ${known}`,
+    meant: known + written.slice(tool.length),
+    severity: isLost ? 'warning' : 'info',
+  };
 }

@@ -1,0 +1,47 @@
+// Plugins are copied, nested and rearranged, and leave manifests behind from which nobody installs.
+import { entryAt } from '../../base/files.js';
+import { child, isInside } from '../../base/paths.js';
+import { nodeAt } from '../../documents/yaml-tree.js';
+import type { Host } from '../../hosts/host.js';
+import type { Library } from '../../project/library.js';
+import {
+  type InstalledPlugin,
+  installedOn,
+  manifestIn,
+  marketplacesAround,
+  type Plugin,
+  pluginHosts,
+  pluginsAround,
+  pluginsAt,
+} from '../../project/plugins.js';
+import { projectOf } from '../../project/project.js';
+
+/** Users get a plugin that another marketplace lists from there, and never add the one in its own folder. */
+export function isListedElsewhere(library: Library, top: string): boolean {
+  return pluginsAt(library, top).some(({ entries }) => entries.some((entry) => entry.top !== top));
+}
+
+/** No entry lists it, and it lies in a listed plugin that ships it, or has no skills and lies around listed ones. */
+export function isLeftoverPlugin(library: Library, host: Host, { folder, entries, manifests }: Plugin): boolean {
+  if (entries.length > 0) return false;
+  const shipsIt = ({ skills }: InstalledPlugin) => skills.some(({ path }) => isInside(folder, path));
+  const listedAbove = pluginsAround(library, folder).filter((outer) => outer.entries.length > 0);
+  if (listedAbove.flatMap(({ key }) => installedOn(library, host, key) ?? []).some(shipsIt)) return true;
+  const listed = marketplacesAround(library, host, folder).flatMap((marketplace) => marketplace.entries);
+  return (
+    listed.some((entry) => isInside(folder, entry.folder ?? entry.top)) &&
+    !manifests.some(({ root }) => nodeAt(root, 'skills')) &&
+    !['skills', 'SKILL.md'].some((name) => entryAt(library.files, child(folder, name)))
+  );
+}
+
+/** A plugin that was copied into a marketplace brings its own along, and manifests for hosts that cannot get it there. */
+export function isLeftoverFile(library: Library, { folder, entries }: Plugin, path: string): boolean {
+  if (entries.some(({ file, top }) => file === path && top === folder)) return isListedElsewhere(library, folder);
+  if (entries.length === 0 || projectOf(library, folder) === folder) return false;
+  const readers = pluginHosts.filter((host) => manifestIn(library, host, folder)?.path === path);
+  const isOffered = readers.some((host) =>
+    marketplacesAround(library, host, folder).some(({ byFolder }) => byFolder.has(folder)),
+  );
+  return readers.length > 0 && !isOffered;
+}
