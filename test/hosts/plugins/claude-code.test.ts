@@ -1,14 +1,16 @@
 // What Claude Code makes of faulty manifests, and of the parts of a plugin that touch its skills.
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { claudeCode } from '../../../server/src/core/hosts/assistants/claude-code/index.js';
 import { RESERVED_MARKETPLACES } from '../../../server/src/core/hosts/plugins/claude-code.js';
 import { fateOf } from '../../../server/src/core/index/fate.js';
+import { allPlugins, installedOn } from '../../../server/src/core/project/plugins.js';
 import { disk } from '../../../server/src/workspace/disk.js';
 import { Workspace } from '../../../server/src/workspace/workspace.js';
 import { installClaudeCode } from '../../support/assistants.js';
 import { findingsOf, MACHINE, skill, tempFolder, writeFixture } from '../../support/fixture.js';
 import { runIsolated } from '../../support/isolation.js';
+import { manifest, marketplace } from '../../unit/plugins/fixtures.js';
 import { write } from '../assistants/session.js';
 import { claudeCodeSession, installInClaudeCode, PROGRAMS } from './programs.js';
 
@@ -196,16 +198,41 @@ ${skill('tools/skills/notes')}${subagent('clerk', 'tools:clerk')}${subagent('fil
   expect((await runIsolated(installClaudeCode(), ['plugin', 'list'], { home })).stdout).toContain('partly loaded');
 });
 
-test('a mapping of commands names them by its keys', async () => {
-  const commands = { about: { source: './README.md', description: 'Tells of the tools.' } };
-  const top = writeFixture(`
-=== .claude-plugin/marketplace.json
-${JSON.stringify({ name: 'acme', owner: { name: 'Acme' }, plugins: [{ name: 'tools', source: './tools' }] })}
-=== tools/.claude-plugin/plugin.json
-${JSON.stringify({ name: 'tools', commands })}
-=== tools/README.md
-The tools.
-`);
-  const home = await installInClaudeCode([{ top, name: 'acme', plugins: ['tools'] }]);
-  expect(await claudeCodeSession(home)).toContain('- tools:about');
+test('commands have our names, and take the place of the same skills', async () => {
+  const page = (path: string) => `=== ${path}\n---\ndescription: Is ${path}.\n---\nDo it.\n`;
+  const mapped = {
+    pdf: { source: './texts/a.md' },
+    mail: { content: 'Send it.', description: 'Is inline.' },
+    sign: { source: './texts/gone.md' },
+  };
+  const layouts: Record<string, { commands?: object; files: string }> = {
+    hidden: { files: 'commands/skill.md commands/pdf.md commands/more/mail.md' },
+    folders: { files: 'commands/pdf/SKILL.md commands/pdf/a.md commands/pdf/b/c.md commands/mail/Skill.md' },
+    deep: { files: 'commands/a/pdf/SKILL.md commands/sign.md' },
+    listed: { commands: ['./commands/skill.md', './commands/pdf.md'], files: 'commands/skill.md commands/pdf.md' },
+    mapped: { commands: mapped, files: 'texts/a.md commands/sign.md' },
+  };
+  const names = Object.keys(layouts);
+  const skills = ['pdf', 'mail', 'sign'].map((name) => `skills/${name}/SKILL.md`);
+  const top = writeFixture(
+    marketplace(names.map((name) => ({ name, source: `./${name}` }))) +
+      Object.entries(layouts)
+        .map(
+          ([name, { commands, files }]) =>
+            manifest({ name, commands }, name) +
+            [...files.split(' '), ...skills].map((file) => page(`${name}/${file}`)).join(''),
+        )
+        .join(''),
+  );
+  const real = await PROGRAMS['claude-code']([{ top, name: 'acme', plugins: names }]);
+  const { library } = new Workspace({ disk, machine: MACHINE, openedFolders: [top] });
+  const installs = allPlugins(library).flatMap(({ key }) => installedOn(library, claudeCode, key) ?? []);
+  const ours = installs.flatMap(({ commands = new Map(), skills }) => [
+    ...[...commands].map(([name, { file }]) => `${name} ${file.endsWith('.json') ? 'inline' : relative(top, file)}`),
+    ...skills.flatMap(({ path }) => {
+      const { verdict, reading } = fateOf(library, claudeCode, path);
+      return verdict !== 'skipped' && reading.outcome === 'loaded' ? `${reading.name} ${relative(top, path)}` : [];
+    }),
+  ]);
+  expect(ours.sort()).toEqual(real.map(({ name, description }) => `${name} ${description.slice(3, -1)}`).sort());
 });

@@ -158,6 +158,14 @@ describe.each(Object.keys(PROGRAMS) as HostId[])(
       expect(await compare(id, top, [market])).toBeGreaterThanOrEqual(pairs.length);
     });
 
+    test('from a plugin that is one skill, inside a plugin that is not installed', async () => {
+      const plugins = ['one', 'two'].map((name) => ({ name, source: `./skills/${name}` }));
+      const top = writeFixture(
+        `=== .claude-plugin/marketplace.json\n${JSON.stringify({ name: 'acme', owner: { name: 'Acme' }, plugins: plugins.map((entry) => ({ ...entry, description: 'Works.' })) })}\n=== .claude-plugin/plugin.json\n{ "name": "all" }\n${skill('skills/one')}${pluginIn('skills/two', 'two')}`,
+      );
+      expect(await compare(id, top, [{ top, name: 'acme', plugins: ['one', 'two'] }])).toBeGreaterThan(0);
+    });
+
     test('from 200 generated layouts', async () => {
       const folder = tempFolder();
       const seed = process.env.SKILLGLASS_FUZZ ? Date.now() % 1e6 : 1;

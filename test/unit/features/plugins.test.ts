@@ -104,6 +104,16 @@ describe('renaming', () => {
       'office/agents/clerk.md ->': 'office/agents/notary.md',
     }));
 
+  test('a command that a manifest names is found, and keeps its name when its file moves', () => {
+    const commands = { file: { source: './commands/file.md' } };
+    const project = `${PROJECT}=== office/.claude-plugin/plugin.json\n${JSON.stringify({ name: 'office', commands })}\n`;
+    const { library, at: cursor } = at('/office:fi', project);
+    expect(JSON.stringify(definitionAt(...cursor))).toContain('office/commands/file.md');
+    expect(() => renameAt(...cursor, 'store')).toThrow(/manifest/);
+    const moved = followMoves(library, [{ from: `${TOP}/office/commands/file.md`, to: `${TOP}/office/commands/a.md` }]);
+    expect(moved.map(({ file }) => file)).toEqual([`${TOP}/office/.claude-plugin/plugin.json`]);
+  });
+
   test('a command moves its file, unless a skill has the name', () => {
     expect(rename('/office:fi', 'store')['office/commands/file.md ->']).toBe('office/commands/store.md');
     expect(() => rename('/office:fi', 'pdf')).toThrow(/taken/);

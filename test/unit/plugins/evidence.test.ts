@@ -112,7 +112,7 @@ tellsApart(
       '- office\n=== plugins/legal/README.md\nFor us.',
       '- office\n=== plugins/legal/README.md\n/plugin install legal@acme',
     ],
-    ['Moved: `claude plugin install legal@others`', '`claude plugin install legal@acme`'],
+    ['Moved: `uninstall legal@acme`, then `install legal@others`', '`claude plugin install legal@acme`'],
   ],
   (readme) => `${listingOffice()}${inMarket('office')}${inMarket('legal')}=== README.md\n${readme}\n`,
 );

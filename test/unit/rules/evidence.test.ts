@@ -114,6 +114,12 @@ test('cases that name their skill without the ending "-skill" are info', () => {
 });
 
 tellsApart(
+  'flattened-symlink',
+  [['AGENTS.md', 'a.md']],
+  (target) => `${withBody('Read CLAUDE.md.')}=== skills/pdf/${target}\nNotes.\n=== skills/pdf/CLAUDE.md\n${target}`,
+);
+
+tellsApart(
   'hidden-triggers',
   [
     ['trigger: fill-form', 'trigger: a tax return'],

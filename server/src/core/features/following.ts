@@ -7,7 +7,7 @@ import { applyEdits, textOf } from '../base/text.js';
 import { parseHeader } from '../documents/header.js';
 import { parseYaml } from '../documents/yaml.js';
 import { scalarAt } from '../documents/yaml-tree.js';
-import { callablesNear } from '../index/called-names.js';
+import { isCommandFile } from '../index/called-names.js';
 import { nameOf, originalOf, rootOf } from '../index/skills.js';
 import { skillFileNameIn } from '../project/discovery.js';
 import type { Library } from '../project/library.js';
@@ -48,8 +48,7 @@ function followFolder(library: Library, { from, to }: Move): FileEdit[] {
 
 function followCommand(library: Library, { from, to }: Move): FileEdit[] {
   const name = /^([\w-]+)\.md$/.exec(basename(to))?.[1];
-  const isCommand = callablesNear(library, from).some(({ kind, path }) => kind === 'command' && path === from);
-  return name && isCommand ? nameEdits(library, { kind: 'command', path: from }, name) : [];
+  return name && isCommandFile(library, from) ? nameEdits(library, { kind: 'command', path: from }, name) : [];
 }
 
 /** The change goes ahead whatever we say, and the rules then speak of what is left. */

@@ -2,7 +2,7 @@
 
 import { resolve } from '../base/paths.js';
 import { manifestOwnerOf } from '../documents/plugin-files.js';
-import { itemsAt, nodeAt, scalarAt, type YamlNode } from '../documents/yaml-tree.js';
+import { entriesAt, itemsAt, nodeAt, scalarAt, type YamlNode } from '../documents/yaml-tree.js';
 import { PATH_ENDINGS } from '../hosts/plugins/claude-code.js';
 import type { Library } from '../project/library.js';
 import { manifestAt } from '../project/plugins.js';
@@ -38,9 +38,10 @@ function listedPaths(library: Library, file: string): Mention[] {
     [node, ...itemsAt(node)].flatMap((item) => (item?.kind === 'scalar' ? pathMention(library, text, item, base) : []));
   return [root, ...itemsAt(root, 'plugins')].flatMap((plugin) => {
     const source = scalarAt(plugin, 'source') ?? scalarAt(plugin, 'source', 'path');
-    const parts = Object.keys(PATH_ENDINGS).flatMap((key) =>
-      pathsIn(nodeAt(plugin, key), resolve(top, source?.text ?? '.')),
-    );
+    const parts = [
+      ...Object.keys(PATH_ENDINGS).map((key) => nodeAt(plugin, key)),
+      ...entriesAt(nodeAt(plugin, 'commands')).map(({ value }) => nodeAt(value, 'source')),
+    ].flatMap((node) => pathsIn(node, resolve(top, source?.text ?? '.')));
     return [...pathsIn(source, top), ...parts];
   });
 }

@@ -9,7 +9,7 @@ import { findHeader } from '../documents/header.js';
 import { parseMarkdown } from '../documents/markdown.js';
 import { entryOf, nodeAt } from '../documents/yaml-tree.js';
 import { bundleAt } from '../index/bundles.js';
-import { resolveCalled, subagentNameOf } from '../index/called-names.js';
+import { isCommandFile, resolveCalled, subagentNameOf } from '../index/called-names.js';
 import { linksTo } from '../index/links.js';
 import { recordedAt } from '../index/mirror-records.js';
 import { isSkillFile, nameOf, originalOf, rootOf } from '../index/skills.js';
@@ -137,6 +137,8 @@ function renameBundle(library: Library, path: string, name: string): Change[] {
 /** A command is named by its file. A subagent's file follows where it bore the name. */
 function renameCalled(library: Library, subject: Subject, name: string): Change[] {
   const { kind, path } = subject;
+  if (kind === 'command' && !isCommandFile(library, path))
+    throw new UserError("This command has its name from its folder or from the plugin's manifest. Rename it there.");
   const before = kind === 'command' ? basename(path).replace(/\.md$/, '') : subagentNameOf(library, path);
   if (before === name) return [];
   requireWellFormed(name);

@@ -51,7 +51,7 @@ export function arrivalAsGiven(library: Library, host: Host, path: string): Arri
   return withFileName(host, path, { installation: { kind: 'root', at: rootOf(library, path) }, path });
 }
 
-/** Through the first of these plugins that ships the skill to this host, if any does. */
+/** Through the first of these plugins that ships the skill to this host. Undefined when they have no bearing on it. */
 export function arrivalThrough(
   library: Library,
   host: Host,
@@ -62,7 +62,10 @@ export function arrivalThrough(
   const shipments = [...shipmentsOf(library, host, path, 'own'), ...shipmentsOf(library, host, path, 'other')];
   const rank = ({ installed }: Shipment) => pluginKeys.indexOf(installed.plugin.key);
   const [shipment] = shipments.filter((one) => rank(one) >= 0).sort((a, b) => rank(a) - rank(b));
-  return shipment && inPlugin(shipment);
+  if (shipment) return inPlugin(shipment);
+  // A plugin around the chosen one may ship it, but is not installed.
+  const left = shipments.length > 0 && !placeOf(dirname(path)) ? leftBehind(library, host, path) : undefined;
+  return left && pluginKeys.includes(left.installation.at) ? left : undefined;
 }
 
 /** Ask `arrivalOf`, which remembers this. */

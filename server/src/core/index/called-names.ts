@@ -5,6 +5,7 @@ import { ancestors, basename, child, dirname } from '../base/paths.js';
 import type { Span } from '../base/text.js';
 import { membersOf } from '../documents/bundle.js';
 import { nodeAt, scalarAt } from '../documents/yaml-tree.js';
+import type { PluginCommand } from '../hosts/plugins/support.js';
 import { foundUnder } from '../project/discovery.js';
 import { isGitIgnored } from '../project/ignoring.js';
 import { defineQuery, type Library } from '../project/library.js';
@@ -28,6 +29,8 @@ export interface Callable {
   readonly name: string;
   /** A skill's declared name, where it is listed by its folder's. */
   readonly isAlias?: boolean;
+  /** For a command. */
+  readonly isNamedByFile?: boolean;
 }
 
 export interface QualifiedName {
@@ -79,15 +82,16 @@ export const callablesOf = defineQuery((library, pluginKey): readonly Callable[]
   return [
     ...skillsOfPlugin(library, plugin).flatMap((path) => skillNames(library, path, namedDirectly.has(path))),
     ...installs.flatMap(({ commands = [] }) =>
-      [...commands].flatMap(([name, path]) => commandNames(library, path, name)),
+      [...commands].flatMap(([name, command]) => commandNames(library, command, name)),
     ),
     ...installs.flatMap(({ subagents = [] }) => subagents.map((path) => subagentAt(library, path))),
     ...strays.flatMap((path) => skillNames(library, path, false)).map((stray) => ({ ...stray, isAlias: true })),
   ];
 });
 
-function commandNames(library: Library, path: string, listedAs: string): Callable[] {
-  const listed: Callable = { kind: 'command', path, name: listedAs.slice(listedAs.indexOf(':') + 1) };
+function commandNames(library: Library, { file: path, isNamedByFile }: PluginCommand, listedAs: string): Callable[] {
+  const listed: Callable = { kind: 'command', path, name: listedAs.slice(listedAs.indexOf(':') + 1), isNamedByFile };
+  if (!isNamedByFile) return [listed];
   const alias = subagentNameOf(library, path).replace(/^[^:]*:/, '');
   return alias === listed.name ? [listed] : [listed, { ...listed, name: alias, isAlias: true }];
 }
@@ -174,6 +178,11 @@ export function subagentsPreloading(library: Library, skill: string): string[] {
   return callablesNear(library, skill).flatMap(({ kind, path }) =>
     kind === 'subagent' && preloadsIt(path) ? path : [],
   );
+}
+
+/** Whether it is a command that takes another name with its file. */
+export function isCommandFile(library: Library, path: string): boolean {
+  return callablesNear(library, path).some((one) => one.path === path && one.isNamedByFile);
 }
 
 export function isSubagentFile(library: Library, path: string): boolean {

@@ -93,7 +93,7 @@ export function commandNamed(
 ): string | undefined {
   const onMachine = installation.kind === 'machine' ? commandsOn(library, host).get(name) : undefined;
   const inPlugin = installation.kind === 'plugin' ? installedOn(library, host, installation.at) : undefined;
-  const command = onMachine?.plugin ? onMachine.file : inPlugin?.commands?.get(name);
+  const command = onMachine?.plugin ? onMachine.file : inPlugin?.commands?.get(name)?.file;
   return command && !isManualOnly(library, command) ? command : undefined;
 }
 

@@ -50,8 +50,7 @@ const found = defineQuery((library, id): Found => {
     }
     if (source.kind === 'plugin' && contents && !whyUnloaded(source, contents)) {
       const plugin = { name: contents.name, folder: source.folder, isNamedDirectly: false };
-      for (const [name, file] of contents.commands ?? [])
-        if (basename(file) !== 'SKILL.md') commands.push({ name, file, plugin });
+      for (const [name, { file }] of contents.commands ?? []) commands.push({ name, file, plugin });
     }
   }
   const first = new Map(commands.toReversed().map((command) => [command.name, command]));

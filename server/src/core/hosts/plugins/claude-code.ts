@@ -3,6 +3,7 @@ import { groupBy } from '../../base/groups.js';
 import { child, isInside, relative, resolve } from '../../base/paths.js';
 import { quote } from '../../base/wording.js';
 import { entriesAt, entryOf, itemsAt, nodeAt, scalarAt, type YamlNode } from '../../documents/yaml-tree.js';
+import { commandsUnder, mappedCommands } from './commands.js';
 import { marketplaceReader } from './marketplace.js';
 import {
   ASCII_NAME,
@@ -116,11 +117,10 @@ function install(source: PluginSource): PluginContents {
     return [...followed.paths, ...meant.map((path) => resolve(folder, path))];
   };
   /** A manifest's key takes the place of the usual folder, and an entry's adds to it. */
-  const part = (key: 'commands' | 'agents') =>
-    markdownUnder(files, [
-      ...(entryOf(own?.node, key) ? follow(own, key) : [child(folder, key)]),
-      ...follow(entry, key),
-    ]);
+  const pathsOf = (key: 'commands' | 'agents') => [
+    ...(entryOf(own?.node, key) ? follow(own, key) : [child(folder, key)]),
+    ...follow(entry, key),
+  ];
 
   const [listed, ofEntry] = [follow(own, 'skills'), follow(entry, 'skills')];
   const usual = entryOf(own?.node, 'skills') ? [child(folder, 'skills')] : defaultFolders(files, folder);
@@ -132,15 +132,21 @@ function install(source: PluginSource): PluginContents {
   const found = [...sameFiles.values()].map(([first]) => first);
 
   const name = pluginNameOf(source);
-  const commands = part('commands');
-  const amongCommands = commands.filter(({ steps }) => steps.length === 2 && steps[1] === 'SKILL');
+  const inFolders = commandsUnder(files, pathsOf('commands'));
+  const amongCommands = inFolders.filter(
+    ({ file, steps, isNamedByFile }) => !isNamedByFile && steps.length === 1 && file.endsWith('/SKILL.md'),
+  );
+  const commands = [
+    ...inFolders.filter((command) => !amongCommands.includes(command)),
+    ...[own, entry].flatMap((declaration) => (declaration ? mappedCommands(source, declaration) : [])),
+  ];
   const usualHooks = child(folder, 'hooks/hooks.json');
   const hookFiles = [...new Set([usualHooks, ...follow(own, 'hooks'), ...follow(entry, 'hooks')])].filter((path) =>
     isFile(files, path),
   );
   for (const key of ['outputStyles', 'mcpServers', 'lspServers'] as const)
     for (const one of [own, entry]) follow(one, key);
-  const subagents = part('agents').map(({ file }) => file);
+  const subagents = markdownUnder(files, pathsOf('agents')).map(({ file }) => file);
   const escaping = new Set(found.filter((skill) => escapes(source, skill)));
   return {
     name,
@@ -150,12 +156,12 @@ function install(source: PluginSource): PluginContents {
       ...escapeFaults(source, [...escaping]),
     ],
     skills: [
-      ...found.filter((skill) => !escaping.has(skill)),
       ...amongCommands.map(({ file }) => ({ path: file, isNamedDirectly: false })),
+      ...found.filter((skill) => !escaping.has(skill)),
     ],
     scanned,
     scan: SCAN,
-    commands: new Map(commands.map(({ file, steps }) => [[name, ...steps].join(':'), file])),
+    commands: new Map(commands.map(({ steps, ...command }) => [[name, ...steps].join(':'), command])),
     subagents,
     hookFiles,
   };

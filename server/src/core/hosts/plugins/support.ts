@@ -61,10 +61,16 @@ export interface PluginContents {
   /** The folders in which the host looks for skills, and how. */
   readonly scanned: readonly string[];
   readonly scan: ScanRules;
-  /** The files of commands that take the place of a skill, by the name under which they are listed. */
-  readonly commands?: ReadonlyMap<string, string>;
+  /** The commands that take the place of a skill, by the name under which they are listed. */
+  readonly commands?: ReadonlyMap<string, PluginCommand>;
   readonly subagents?: readonly string[];
   readonly hookFiles?: readonly string[];
+}
+
+export interface PluginCommand {
+  readonly file: string;
+  /** False where a manifest or its folder names it. */
+  readonly isNamedByFile: boolean;
 }
 
 export interface ShippedSkill {

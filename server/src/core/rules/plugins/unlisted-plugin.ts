@@ -84,7 +84,8 @@ function isForgotten(
     ([, verb, word, from]) => word === name && (verb || from),
   );
   const ownName = marketplaceNameIn(library, file);
-  if (readme !== '' || installs.length > 0) return installs.some(([, , , from = ownName]) => from === ownName);
+  if (installs.length > 0) return installs.every(([, , , from = ownName]) => from === ownName);
+  if (readme !== '') return false;
   const siblings = [...(library.files.list(dirname(folder))?.keys() ?? [])].map((one) => child(dirname(folder), one));
   return siblings.every((one) => one === folder || byFolder.has(one) || !manifestIn(library, host, one));
 }

@@ -19,7 +19,8 @@ export const flattenedSymlink = defineRule({
   },
   page({ library, path, text, report }, skillPath) {
     const target = flattenedTarget(text);
-    if (!target) return;
+    // CLAUDE.md beside AGENTS.md is another name for the same notes, and no page of the skill.
+    if (!target || (target === 'AGENTS.md' && path !== skillPath)) return;
     const { files } = library;
     const file = resolve(dirname(path), target);
     const isOurs = isInside(files.realPath(projectOf(library, dirname(path))), files.realPath(file));

@@ -118,9 +118,9 @@ function isCall({ library, path, text }: RuleContext, { pluginSpan, name, span }
   return !FORESEEN.test(`${titles} ${before.split('. ').at(-1)} ${after.split('. ')[0]}`);
 }
 
-/** `commands` may be a mapping from names. A mapping of `agents` is a fault of the manifest, and is reported there. */
+/** A mapping of `agents` is a fault of the manifest, and is reported there. */
 function isNamedInManifest({ plugin, name }: QualifiedName): boolean {
   return [...plugin.manifests.map(({ root }) => root), ...plugin.entries.map(({ node }) => node)].some((node) =>
-    ['commands', 'agents'].some((key) => entryOf(nodeAt(node, key), name)),
+    entryOf(nodeAt(node, 'agents'), name),
   );
 }
