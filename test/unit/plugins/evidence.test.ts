@@ -225,7 +225,7 @@ describe('a name in a plugin', () => {
       ['## Not yet\n\nRun `/tools:review`.', '## Next\n\nRun `/tools:review`.'],
       ['| Examples |\n|---|\n| `/tools:stop` |', '| Commands |\n|---|\n| `/tools:stop` |'],
       ['## Future routes\n\n### Forms\n\nRun `/tools:review`.', '## Future routes\n\n## Forms\n\nRun `/tools:review`.'],
-      ['The `tools:clerk` subagent is **gone** now.', 'The `tools:clerk` subagent is **good** now.'],
+      ['- `tools:clerk`, a subagent, is **gone** now.', '- `tools:clerk`, a subagent, is **good** now.'],
       ['Save `tools/review.toml`, and run `/tools:review`.', 'Save `tools.toml`, and run `/tools:review`.'],
       ['Run `/tools:docs`.\n=== .gitignore\nskills/docs/', 'Run `/tools:docs`.\n=== .gitignore\n/docs/'],
     ],
@@ -325,7 +325,7 @@ test('a plugin that lists itself in a marketplace of its own needs no other entr
 
 test('a skill that turns something into skills may name those that it makes', () => {
   const described = (description: string) =>
-    seriousIn(inPlugin('It yields /tools:safe-edit.').replace('Fills in PDF forms.', description));
+    seriousIn(inPlugin('Make it, and run /tools:safe-edit.').replace('Fills in PDF forms.', description));
   expect(described('Turns your habits into reusable skills. Use when asked to.')).toEqual([]);
   expect(described('Turns your notes into forms. Use when asked to.')).toEqual(['unknown-plugin-skill']);
 });

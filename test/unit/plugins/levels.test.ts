@@ -48,6 +48,59 @@ onlyRemarks(
 );
 
 onlyRemarks(
+  'version-mismatch',
+  [[marketplace([entry('office')]) + plugin('office'), '']],
+  (others) =>
+    others + manifest({ version: '5.0.0' }) + manifest({ version: '2.0.0' }, '.', CODEX) + skill('skills/pdf'),
+);
+
+onlyRemarks(
+  'unknown-plugin-skill',
+  [
+    ['If they typed `/tools:fill`, that is a known slip.', 'If they are done, run `/tools:fill`.'],
+    ['Non esiste `/tools:fill`.', 'Applica la skill `tools:fill`.'],
+    ['The user says "fill" or invokes `/tools:fill`.', '- `/tools:fill`: fills in a form'],
+  ],
+  inPlugin,
+);
+
+tellsApart(
+  'unknown-plugin-skill',
+  [['plan+approve', 'plan+reject']],
+  (name) => `${inPlugin(`Run \`/tools:${name}\`.`)}=== commands/plan+approve.md\nApprove it.\n`,
+);
+
+tellsApart(
+  'missing-hook-script',
+  [
+    ['bin/plan+/a.sh', 'bin/plans/a.sh'],
+    ['bin/my tools/a.sh', 'bin/their tools/a.sh'],
+  ],
+  (script) => {
+    const hooks = { Stop: [{ hooks: [{ type: 'command', command: `sh "\${CLAUDE_PLUGIN_ROOT}/${script}"` }] }] };
+    return `${manifest({ hooks })}${skill('skills/pdf')}=== bin/plan+/a.sh\n=== bin/my tools/a.sh\n`;
+  },
+);
+
+tellsApart(
+  'missing-reference',
+  [
+    ['bin/plan+/a.sh', 'bin/plans/a.sh'],
+    ['bin/c++.sh', 'bin/d.sh'],
+    ['bin/my tools/a.sh', 'bin/their/a.sh'],
+    ['bin/a@2x.sh', 'bin/b.sh'],
+  ],
+  (script) =>
+    `${inPlugin(`Run \`sh "\${CLAUDE_PLUGIN_ROOT}/${script}"\`.`)}=== bin/plan+/a.sh\n=== bin/my tools/a.sh\n=== bin/c++.sh\n=== bin/a@2x.sh\n`,
+);
+
+onlyRemarks(
+  'shadowed-by-command',
+  [['Read `SKILL.md` from the `pdf` skill.', 'Use the `pdf` skill.']],
+  (text) => `${inPlugin('Fill.')}=== commands/pdf.md\n${text}\n`,
+);
+
+onlyRemarks(
   'invalid-manifest',
   [['plugins', 'plugins/legal']],
   (folder) => marketplace([entry('office')]) + plugin('office') + manifest({ name: 'office', hooks: 'a.json' }, folder),
@@ -63,6 +116,10 @@ onlyRemarks(
   'unreplaced-placeholder',
   [
     ['Another skill has `$CLAUDE_PLUGIN_ROOT/a.sh` too.', 'Run `$CLAUDE_PLUGIN_ROOT/a.sh` too.'],
+    [
+      'Run `sh "$CLAUDE_PLUGIN_ROOT/a.sh" 2>/dev/null || sh a.sh`.',
+      'Run `sh "$CLAUDE_PLUGIN_ROOT/a.sh" 2>/dev/null || true`.',
+    ],
     ['It is `"$CLAUDE_PLUGIN_ROOT/a.sh"`.', 'It is `"$CLAUDE_PLUGIN_ROOT/a.sh" "<form>"`.'],
   ],
   (body) => `${inPlugin(body)}=== a.sh\n`,
@@ -84,8 +141,13 @@ onlyRemarks(
   (tools) => skillWith('.claude/skills/pdf', `allowed-tools: ${tools}`),
 );
 
-onlyRemarks('ineffective-key', [['general-purpose', 'Explore']], (agent) =>
-  skillWith('.claude/skills/pdf', `agent: ${agent}`),
+onlyRemarks(
+  'ineffective-key',
+  [
+    ['general-purpose', 'Explore'],
+    ['general-purpose\ncontext: main', 'Plan\ncontext: main'],
+  ],
+  (agent) => skillWith('.claude/skills/pdf', `agent: ${agent}`),
 );
 
 onlyRemarks(

@@ -35,10 +35,13 @@ export function isLeftoverPlugin(library: Library, host: Host, { folder, entries
   );
 }
 
-/** A plugin that was copied into a marketplace brings its own along, and manifests for hosts that cannot get it there. */
+/** The plugin is passed over by its marketplace, or was copied in with one of its own or with other hosts' manifests. */
 export function isLeftoverFile(library: Library, { folder, entries }: Plugin, path: string): boolean {
   if (entries.some(({ file, top }) => file === path && top === folder)) return isListedElsewhere(library, folder);
-  if (entries.length === 0 || projectOf(library, folder) === folder) return false;
+  const hasMarketplace = (host: Host) =>
+    marketplacesAround(library, host, folder).some((one) => one.entries.length > 0);
+  if (entries.length === 0) return pluginHosts.some(hasMarketplace);
+  if (projectOf(library, folder) === folder) return false;
   const readers = pluginHosts.filter((host) => manifestIn(library, host, folder)?.path === path);
   const isOffered = readers.some((host) =>
     marketplacesAround(library, host, folder).some(({ byFolder }) => byFolder.has(folder)),

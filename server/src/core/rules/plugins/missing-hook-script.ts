@@ -1,10 +1,11 @@
 import { entryAt } from '../../base/files.js';
-import { ancestors, resolve } from '../../base/paths.js';
+import { ancestors, basename, dirname, resolve } from '../../base/paths.js';
 import { textOf } from '../../base/text.js';
 import { quote } from '../../base/wording.js';
 import { LEADING_PLUGIN_VARIABLE, writtenPaths } from '../../documents/written-paths.js';
 import { nodeAt } from '../../documents/yaml-tree.js';
 import { isLeftOut } from '../../project/ignoring.js';
+import type { Library } from '../../project/library.js';
 import { manifestAt } from '../../project/plugins.js';
 import { defineRule } from '../rule.js';
 import { exampleSkill } from '../skills/examples.js';
@@ -15,6 +16,12 @@ import { commandsIn } from './hooks.js';
 
 const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'sh ${CLAUDE_PLUGIN_ROOT}/hooks/start.sh' }] }] };
 const PLUGIN = `${exampleManifest()}${exampleSkill()}=== hooks/hooks.json\n${JSON.stringify({ hooks }, undefined, 2)}\n`;
+
+/** Into a variable or a pattern, or into a name with a sign or a space in it. */
+function goesOn({ files }: Library, target: string, rest: string): boolean {
+  const names = [...(files.list(dirname(target))?.keys() ?? [])];
+  return /^[$*{]/.test(rest) || names.some((name) => name.startsWith(basename(target) + rest.charAt(0)));
+}
 
 export const missingHookScript = defineRule({
   id: 'missing-hook-script',
@@ -42,7 +49,7 @@ export const missingHookScript = defineRule({
               const isOptional =
                 /(>|\s-[a-z] |mkdir |touch )[\s\\"']*$/.test(written.slice(0, span.start)) ||
                 /(\[|test) -[efxr] /.test(written);
-              const isWhole = !/^[$*{]/.test(written.slice(span.end));
+              const isWhole = !goesOn(library, target, written.slice(span.end));
               if (!LEADING_PLUGIN_VARIABLE.test(variable) || isOptional || !isWhole || entryAt(library.files, target))
                 return [];
               const isBuilt = ancestors(target, plugin.folder)

@@ -53,7 +53,7 @@ const vocabularyOf = (text: string) => new Set(text.split('\n').flatMap(wordList
 
 /** How the skill's instructions reach the model all the same, if they do. */
 function standInFor(folder: string, name: string, skill: string, command: string): string | undefined {
-  if (command.replaceAll('\\', '/').includes(`${folder}/SKILL.md`))
+  if (command.split('\n').some((line) => line.includes('SKILL.md') && line.includes(folder)))
     return 'the model gets this skill only by reading its file';
   const isCopy = overlap(vocabularyOf(skill), vocabularyOf(command)) >= COPY_OVERLAP;
   if (isCopy) return 'the model gets that copy in place of this skill';

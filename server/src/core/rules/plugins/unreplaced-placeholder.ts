@@ -104,10 +104,13 @@ const REPORTS_ABSENCE = /-[(<]?(not |un|none|missing|empty)[a-z ]*[)>]?\}$/i;
 /** The skill sets the variable, or looks for its files among the installed plugins. */
 const DOES_WITHOUT = /\bCLAUDE_PLUGIN_ROOT=|\b(find|ls) [^\n]{0,30}\/\.claude\/plugins\b/;
 
-/** Prose that only names a file costs nothing when the path leads nowhere. */
+const TRIES_ELSEWHERE = /^"? 2>\/dev\/null \|\| (?!true|echo|exit)/;
+
+/** A path that leads nowhere costs nothing in prose that only names it, or in a command with another to fall back on. */
 function isFollowed({ library, path, text }: RuleContext, uses: readonly { span: Span }[]): boolean {
   return uses.some(({ span: { start, end } }) => {
     const rest = /^[\w./-]*/.exec(text.slice(end, end + 200))?.[0] ?? '';
+    if (TRIES_ELSEWHERE.test(text.slice(end + rest.length, end + rest.length + 40))) return false;
     return regionIn(library, path, start)?.kind === 'fence' || isUsed(text, { start, end: end + rest.length });
   });
 }

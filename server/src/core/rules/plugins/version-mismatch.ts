@@ -18,7 +18,7 @@ export const versionMismatch = defineRule({
   id: 'version-mismatch',
   severity: 'warning',
   summary: "A plugin's manifests and entries give different versions.",
-  why: 'Users get an update when the version changes, and each host reads its own manifest, whatever the entry says. A version that was raised in one place leaves some users on the old skills, or shows them a version that they do not get. It is info where only one is a date, in the own marketplace of a plugin that another lists, and in the manifest for a host that no marketplace offers the plugin to.',
+  why: 'Users get an update when the version changes, and each host reads its own manifest, whatever the entry says. A version that was raised in one place leaves some users on the old skills, or shows them a version that they do not get. It is info where only one is a date, in a plugin that its marketplace passes over, in the own marketplace of one that another lists, and in the manifest for a host that no marketplace offers the plugin to.',
   example: { bad: listedAs('1.0.0'), good: listedAs('1.1.0') },
   kinds: ['manifest'],
   file(context) {

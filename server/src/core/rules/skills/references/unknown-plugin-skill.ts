@@ -26,12 +26,16 @@ export const unknownPluginSkill = defineRule({
   id: 'unknown-plugin-skill',
   severity: 'warning',
   summary: 'A skill calls `plugin:name`, and that plugin of the project has no such skill, command or subagent.',
-  why: 'The call fails, and the model carries on without it. Other words with a colon, such as `test:unit`, are left alone unless they follow a slash or their line speaks of a skill or an agent. So are examples, logs, names that their line, column or heading says are gone or yet to come, skills that Git ignores or that lie in an empty submodule, plugins from elsewhere, and skills about writing plugins.',
+  why: 'The call fails, and the model carries on without it. Other words with a colon, such as `test:unit`, are left alone unless they follow a slash or their line speaks of a skill or an agent. So are examples, logs, names that their line, column or heading says are gone or yet to come, skills that Git ignores or that lie in an empty submodule, plugins from elsewhere, and skills about writing plugins. A name that a sentence only speaks of is info.',
   example: { bad: calling('signs'), good: calling('sign') },
   page(context, skillPath) {
     const { library, path, text } = context;
     const unknown = qualifiedNamesIn(library, path).filter(
-      (called) => !callablesOf(library, called.plugin.key).some(({ name }) => name === called.name),
+      ({ plugin, name, span }) =>
+        // A name may go on past a sign, as `plan+approve` does.
+        !callablesOf(library, plugin.key).some(
+          (one) => one.name.startsWith(name) && text.startsWith(one.name, span.start),
+        ),
     );
     if (unknown.length === 0 || isSampleText(skillPath, path)) return;
     if (teachesAuthoring(nameOf(library, skillPath), descriptionOf(library, skillPath))) return;
@@ -45,6 +49,7 @@ export const unknownPluginSkill = defineRule({
         !isKnownToNamesake(library, path, called),
     );
     reportEach(context, calls, ({ plugin, pluginSpan, name, span }) => {
+      const severity = isOrdered(text, pluginSpan.start) ? 'warning' : 'info';
       const names = callablesOf(library, plugin.key).map((one) => one.name);
       const holder = [...pluginsKnownAt(library, path).values()].find(({ key }) =>
         callablesOf(library, key).some((one) => one.name === name),
@@ -56,10 +61,11 @@ export const unknownPluginSkill = defineRule({
       if (misnamed) {
         const listed = quote(`${plugin.name}:${misnamed.name}`);
         const message = `Claude Code lists this subagent as ${listed}, since its own "name" has the plugin's in it already`;
-        return { span: whole, message, related: [{ file: misnamed.path, message: 'The subagent' }] };
+        return { span: whole, severity, message, related: [{ file: misnamed.path, message: 'The subagent' }] };
       }
       return {
         span: whole,
+        severity,
         message: `The plugin ${quote(plugin.name)} has no skill, command or subagent ${quote(name)}`,
         fixes: meant ? [unsafeFix(`Change to ${quote(meant)}`, editFile(path, { span: whole, text: meant }))] : [],
       };
@@ -74,7 +80,19 @@ const FENCED_COMMIT_MESSAGE = new RegExp(String.raw`^.*\r?\n\s*${COMMIT_TYPE}`);
 const RETIRED = /\b(no longer exists?|former(ly)?|(is|was|were|been)\W+(gone|removed|renamed|replaced|retired))\b/i;
 const FORESEEN = /\b(future|planned|deferred|proposed|hypothetical|alternatives considered|not yet|roadmap)\b/i;
 const IDLE_COLUMN = /^\W*(examples?|old|former|previous|legacy|deprecated|removed|before|was)\b/i;
-const STAND_IN = /^(name|skill|command|agent|(my|your|some)-.*|.*-name|x+|foo)$/i;
+const STAND_IN = /^(name|skill|command|agent|(my|your|some)-.*|.*-name|x+|foo|something)$/i;
+
+const ORDER =
+  /\b((re-?)?run|use|using|invoke|call|try|dispatch|spawn|launch|start|load|see|then|via|with|to|subagent_type)\b(\W+\w+){0,3}\W*$|\b(Skill|Task|Agent)\(\W*(\w+\W+)?$/i;
+/** Other languages borrow the noun, though not the verb. */
+const NAMES_KIND = /\b(skill|(sub-?)?agent)\W*$/i;
+const OPENS_ITEM = /(^|[|:→])[\W\d]*$/;
+
+/** The reader is told to call it, or is offered it in a list. Other prose may well speak of a wrong name. */
+function isOrdered(text: string, start: number): boolean {
+  const before = text.slice(lineAround(text, start, 80).start, start);
+  return [ORDER, NAMES_KIND, OPENS_ITEM].some((words) => words.test(before));
+}
 
 /** A plugin's workflow scripts are called in the same way. */
 function isWorkflow({ library: { files } }: RuleContext, { plugin, name }: QualifiedName): boolean {

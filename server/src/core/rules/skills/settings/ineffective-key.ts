@@ -42,7 +42,7 @@ export const ineffectiveKey = defineRule({
       const canAdd = value !== undefined && !entryOf(root, needs) && context.text[start - 1] === '\n';
       context.report({
         span: entry.key.span,
-        severity: key === 'agent' && !other && changesNothing(context, entry) ? 'info' : 'warning',
+        severity: key === 'agent' && changesNothing(context, entry) ? 'info' : 'warning',
         message: `"${key}" does nothing without "${line}"`,
         hosts: [host],
         fixes: [
