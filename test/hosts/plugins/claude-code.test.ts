@@ -189,10 +189,11 @@ test('a subagent that has the plugin in its name gets it twice, and a file among
   const top = writeFixture(`
 === .claude-plugin/marketplace.json
 ${JSON.stringify({ name: 'acme', owner: { name: 'Acme' }, plugins })}
-${skill('tools/skills/notes')}${subagent('clerk', 'tools:clerk')}${subagent('filer', 'filer')}`);
+${skill('tools/skills/notes')}${subagent('clerk', 'tools:clerk')}${subagent('filer', 'filer')}${subagent('desk/typist', 'scribe')}`);
   const home = await installInClaudeCode([{ top, name: 'acme', plugins: ['tools'] }]);
   const sent = await claudeCodeSession(home);
   expect(sent).toContain('- tools:notes:');
+  expect(sent).toContain('- tools:desk:scribe: Is the desk/typist.');
   expect(sent).toContain('- tools:filer: Is the filer.');
   expect(sent).toContain('- tools:tools:clerk: Is the clerk.');
   expect((await runIsolated(installClaudeCode(), ['plugin', 'list'], { home })).stdout).toContain('partly loaded');

@@ -26,6 +26,7 @@ onlyRemarks(
   [
     ['- `references/a.md`: the codes', '- Read `references/a.md` for the codes'],
     ['The codes that others read are in `references/a.md`.', 'Sort them, then load `references/a.md`.'],
+    ['It is all in `references/a.md`.', 'Before you start. Consult `references/a.md`.'],
     ['See `references/a.md`.', 'Each task must meet `references/a.md`.'],
   ],
   (body) => `${plugin('office', body)}=== plugins/office/references/a.md\n`,
@@ -58,7 +59,8 @@ onlyRemarks(
   'unknown-plugin-skill',
   [
     ['If they typed `/tools:fill`, that is a known slip.', 'If they are done, run `/tools:fill`.'],
-    ['Non esiste `/tools:fill`.', 'Applica la skill `tools:fill`.'],
+    ['The old skill `tools:fill` was slow.', 'Applica la skill `tools:fill`.'],
+    ['Their slip is `/tools:fill`.', 'If it is done, execute `/tools:fill`.'],
     ['The user says "fill" or invokes `/tools:fill`.', '- `/tools:fill`: fills in a form'],
   ],
   inPlugin,
@@ -96,7 +98,7 @@ tellsApart(
 
 onlyRemarks(
   'shadowed-by-command',
-  [['Read `SKILL.md` from the `pdf` skill.', 'Use the `pdf` skill.']],
+  [['Read `SKILL.md` from the `pdf` skill.', 'Invoke the `pdf` skill and follow its SKILL.md.']],
   (text) => `${inPlugin('Fill.')}=== commands/pdf.md\n${text}\n`,
 );
 
@@ -108,8 +110,8 @@ onlyRemarks(
 
 onlyRemarks(
   'shadowed-by-command',
-  [['Run the command `/tools:pdf`.', 'Fill in each field.']],
-  (body) => `${inPlugin(body)}=== commands/pdf.md\nStart with the form.\n`,
+  [['Start with the form, and fill in each of its fields from the data that the user gave.', 'Use the pdf skill.']],
+  (text) => `${inPlugin('Run the command `/tools:pdf`.')}=== commands/pdf.md\n${text}\n`,
 );
 
 onlyRemarks(
@@ -136,6 +138,7 @@ onlyRemarks(
   'unmatched-permission',
   [
     ['write', 'bash'],
+    ['edit', 'Read\ndisallowed-tools: edit'],
     ['bash(*), Bash', 'bash(*), Read'],
   ],
   (tools) => skillWith('.claude/skills/pdf', `allowed-tools: ${tools}`),
@@ -171,6 +174,76 @@ onlyRemarks(
     `${skill('skills/pdf', body)}=== skills/pdf/codes.md\n../../shared/codes.md\n=== shared/codes.md\n# Codes\n`,
 );
 
+onlyRemarks('ineffective-key', [['category: forms\nowner: legal', 'effort: low']], (keys) =>
+  skillWith('.claude/skills/pdf', `agent: Explore\n${keys}`),
+);
+
+onlyRemarks('unavailable-tool', [['List the fields.', 'Save the form.']], (body) =>
+  skillWith('.claude/skills/pdf', 'context: fork\nagent: Explore\nallowed-tools: Write', body),
+);
+
+onlyRemarks(
+  'invalid-manifest',
+  [['other', 'tools']],
+  (name) =>
+    marketplace([{ name, source: { source: 'github', repo: 'acme/tools' } }]) + manifest({ commands: 'commands' }),
+);
+
+tellsApart(
+  'missing-hook-script',
+  [
+    ['sh ROOT/a.sh --log ROOT/a.log', 'python3 -u ROOT/b.py'],
+    ['sh ROOT/a.sh | tee ROOT/a.log', 'bash -c "ROOT/b.sh"'],
+    ['cp ROOT/a.sh ROOT/b.sh', 'cd /tmp && MODE=a ROOT/b.sh'],
+    ['source ROOT/.env || true', 'sh ROOT/b.sh || true'],
+    ['sh ROOT/a.sh || node ROOT/dist/a.js', 'sh ROOT/a.sh; node ROOT/dist/a.js'],
+    ['node ROOT/start', 'uv run ROOT/stop'],
+    ['[ -f ROOT/b.sh ] && ROOT/b.sh', '"ROOT/b.sh" --all'],
+  ],
+  (written) => {
+    const hooks = {
+      Stop: [{ hooks: [{ type: 'command', command: written.replaceAll('ROOT', () => '${CLAUDE_PLUGIN_ROOT}') }] }],
+    };
+    return `${manifest({ hooks })}${skill('skills/pdf')}=== a.sh\n=== start.js\n`;
+  },
+);
+
+tellsApart(
+  'unavailable-skill',
+  [
+    ['simplify', 'simplified'],
+    ['review-pr', 'review-all'],
+  ],
+  (name) => `${subagent('.claude/agents/clerk', `skills: [${name}]`)}=== .claude/commands/review-pr.md\nReview it.\n`,
+);
+
+test("a bare name may be a dependency's", () => {
+  const parts = skillWith('skills/pdf', 'context: fork\nagent: lawyer') + subagent('agents/clerk', 'skills: [styles]');
+  expect(seriousIn(manifest({ dependencies: ['legal'] }) + parts)).toEqual([]);
+  expect(seriousIn(manifest() + parts).sort()).toEqual(['unavailable-skill', 'unknown-subagent']);
+});
+
+tellsApart(
+  'unknown-subagent',
+  [['tools:review:guard', 'tools:check:guard']],
+  (name) => manifest() + skillWith('skills/pdf', `context: fork\nagent: ${name}`) + subagent('agents/review/guard'),
+);
+
+tellsApart(
+  'unknown-plugin-skill',
+  [['release', 'ship']],
+  (name) => `${inPlugin(`Run \`/tools:${name}\`.`)}=== .claude/commands/tools/release.md\nRelease it.\n`,
+);
+
+test('a command that a skill.md hides is told so, and shadows no skill', () => {
+  const commands = ['skill', 'pdf', 'mail'].map((name) => `=== commands/${name}.md\nDo it.\n`).join('');
+  expect(
+    findingsIn(inPlugin('Run `/tools:mail`.') + commands).filter(({ file }) => !file.includes('commands')),
+  ).toMatchObject([
+    { rule: 'unknown-plugin-skill', message: expect.stringContaining('does not load commands/mail.md') },
+  ]);
+});
+
 tellsApart(
   'unavailable-skill',
   [['If `styles` is not available, say so.', 'Go by `styles`.']],
@@ -179,10 +252,10 @@ tellsApart(
 
 tellsApart(
   'unshipped-skill',
-  [['pdf mail sign', 'pdf post sign']],
+  [['pdf mail plan post sign', 'pdf mail sign']],
   (names) =>
     manifest() +
-    ['pdf', 'mail'].map((name) => skill(`skills/${name}`)).join('') +
+    ['pdf', 'mail', 'plan', 'post'].map((name) => skill(`skills/${name}`)).join('') +
     names
       .split(' ')
       .map((name) => skill(`skills/for-codex/${name}`))
@@ -205,7 +278,7 @@ test("Claude Code is no target of a marketplace that is only kept beside another
   for (const offered of [
     ownerless + forCodex,
     `${fixture}Or \`/plugin install office@acme\`.\n`,
-    `${fixture}They also work in Claude Code.\n`,
+    `${fixture}适用于 Claude Code\n`,
     fixture + manifest({ name: 'office' }, 'plugins/office'),
   ])
     expect(seriousIn(offered)).toEqual(['invalid-manifest']);

@@ -147,7 +147,7 @@ function staleVersionOf(
 function partsOf(library: Library, plugin: Plugin): string[] {
   const declared = plugin.hosts.flatMap((host) => {
     const { commands, subagents = [], hookFiles = [] } = installedOn(library, host, plugin.key) ?? {};
-    return [...Array.from(commands?.values() ?? [], ({ file }) => file), ...subagents, ...hookFiles];
+    return [...[...(commands?.values() ?? []), ...subagents].map(({ file }) => file), ...hookFiles];
   });
   const hooks = child(plugin.folder, 'hooks');
   return [

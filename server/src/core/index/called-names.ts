@@ -1,10 +1,10 @@
 // The names by which a host calls skills, subagents and commands: `plugin:name` anywhere, and bare ones nearby.
 
-import { entryAt, walkFiles } from '../base/files.js';
+import { entryAt, isFile, walkFiles } from '../base/files.js';
 import { ancestors, basename, child, dirname } from '../base/paths.js';
 import type { Span } from '../base/text.js';
 import { membersOf } from '../documents/bundle.js';
-import { nodeAt, scalarAt } from '../documents/yaml-tree.js';
+import { itemsAt, nodeAt, scalarAt } from '../documents/yaml-tree.js';
 import type { PluginCommand } from '../hosts/plugins/support.js';
 import { foundUnder } from '../project/discovery.js';
 import { isGitIgnored } from '../project/ignoring.js';
@@ -84,7 +84,9 @@ export const callablesOf = defineQuery((library, pluginKey): readonly Callable[]
     ...installs.flatMap(({ commands = [] }) =>
       [...commands].flatMap(([name, command]) => commandNames(library, command, name)),
     ),
-    ...installs.flatMap(({ subagents = [] }) => subagents.map((path) => subagentAt(library, path))),
+    ...installs.flatMap(({ subagents = [] }) =>
+      subagents.flatMap(({ file, folders }) => subagentNames(library, file, folders)),
+    ),
     ...strays.flatMap((path) => skillNames(library, path, false)).map((stray) => ({ ...stray, isAlias: true })),
   ];
 });
@@ -133,6 +135,29 @@ function subagentAt(library: Library, path: string): Callable {
   return { kind: 'subagent', path, name: subagentNameOf(library, path) };
 }
 
+function subagentNames(library: Library, path: string, folders: readonly string[]): Callable[] {
+  const own = subagentAt(library, path);
+  return folders.length === 0
+    ? [own]
+    : [
+        { ...own, name: [...folders, own.name].join(':') },
+        { ...own, isAlias: true },
+      ];
+}
+
+/** `office:release` is `.claude/commands/office/release.md`. */
+export function isProjectCommand(library: Library, from: string, name: string): boolean {
+  const project = projectOf(library, dirname(from));
+  return isFile(library.files, child(project, `.claude/commands/${name.replaceAll(':', '/')}.md`));
+}
+
+/** Its names may be those of plugins from elsewhere, which are installed with it. */
+export function hasDependencies(library: Library, file: string): boolean {
+  return pluginsAround(library, dirname(file)).some(({ manifests }) =>
+    manifests.some(({ root }) => itemsAt(root, 'dependencies').length > 0),
+  );
+}
+
 const callablesOfProjectAt = defineQuery((library, base): readonly Callable[] => {
   const agents = child(base, '.claude/agents');
   const subagents = walkFiles(library.files, agents, () => true).filter((name) => name.endsWith('.md'));
@@ -171,12 +196,14 @@ export function preloadsOf(library: Library, subagent: string) {
   return membersOf(library.files.read(subagent).text, nodeAt(skillAt(library, subagent).header?.root, 'skills'));
 }
 
-/** The files of the subagents nearby that start with the skill's text. */
-export function subagentsPreloading(library: Library, skill: string): string[] {
-  const preloadsIt = (subagent: string) =>
-    preloadsOf(library, subagent).some(({ name }) => resolveCalled(library, subagent, name, 'skill')?.path === skill);
-  return callablesNear(library, skill).flatMap(({ kind, path }) =>
-    kind === 'subagent' && preloadsIt(path) ? path : [],
+/** The files of the skills whose text a subagent starts with. */
+export const skillsPreloadedBy = defineQuery((library, subagent) =>
+  preloadsOf(library, subagent).flatMap(({ name }) => resolveCalled(library, subagent, name, 'skill')?.path ?? []),
+);
+
+export function isPreloaded(library: Library, skill: string): boolean {
+  return callablesNear(library, skill).some(
+    ({ kind, path }) => kind === 'subagent' && skillsPreloadedBy(library, path).includes(skill),
   );
 }
 

@@ -120,17 +120,30 @@ function isKeptBack(library: Library, { host, plugin }: InstalledPlugin, root: s
     return true;
   // A copy of a skill that is shipped from elsewhere: to this host, or to any if nothing ships the copy.
   const hosts = pluginsShipping(library, path).length > 0 ? [host] : [host, ...plugin.hosts];
-  const shipped = declaringFolders(library, folder).flatMap((top) =>
-    hosts.map(({ id }) => shippedFrom(library, `${id}\0${top}\0own`)),
-  );
-  const hasNamesake = (name: string) => shipped.some(({ folderNames }) => folderNames.has(name));
-  if (hasNamesake(basename(folder))) return true;
-  // A folder that mostly holds such copies is a mirror for some other host.
-  const neighbours = [...(library.files.list(dirname(folder))?.keys() ?? [])];
-  const isShipped = (name: string) =>
-    shipped.some(({ byPath }) => byPath.has(child(dirname(folder), `${name}/SKILL.md`)));
-  return neighbours.filter((name) => hasNamesake(name) && !isShipped(name)).length > neighbours.length / 2;
+  const hasNamesake = ({ id }: Host) =>
+    shippedAround(library, id, folder).some(({ folderNames }) => folderNames.has(basename(folder)));
+  return hosts.some(hasNamesake) || isMirrorFolder(library, `${host.id}\0${dirname(folder)}`);
 }
+
+function shippedAround(library: Library, hostId: string, folder: string) {
+  return declaringFolders(library, folder).map((top) => shippedFrom(library, `${hostId}\0${top}\0own`));
+}
+
+/** Two groups of skills may share a few plain names by chance. */
+const MOST_CHANCE_NAMESAKES = 3;
+
+/** It mostly holds namesakes of skills that are shipped, and so is a mirror for some other host. */
+const isMirrorFolder = defineQuery((library, key) => {
+  const [id = '', folder = ''] = key.split('\0');
+  const shipped = shippedAround(library, id, folder);
+  const names = [...(library.files.list(folder)?.keys() ?? [])];
+  const copies = names.filter(
+    (name) =>
+      shipped.some(({ folderNames }) => folderNames.has(name)) &&
+      !shipped.some(({ byPath }) => byPath.has(child(folder, `${name}/SKILL.md`))),
+  );
+  return copies.length > Math.max(MOST_CHANCE_NAMESAKES, names.length / 2);
+});
 
 const PACKAGE_FILES = ['package.json', 'pyproject.toml', 'Cargo.toml', 'go.mod'];
 

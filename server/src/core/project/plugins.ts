@@ -100,7 +100,7 @@ const marketplaces = defineQuery((library, key) => {
   };
 });
 
-/** It lies beside another host's, no plugin has a manifest for this host, and the README does not offer them to it. */
+/** It lies beside another host's, no plugin has a manifest for this host, and the README never speaks of it. */
 function isKeptForOthers(
   library: Library,
   { offeredBy, impliedBy, manifests }: PluginSupport,

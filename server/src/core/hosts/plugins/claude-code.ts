@@ -56,7 +56,7 @@ export const claudeCodePlugins: PluginSupport = {
   manifests: [MANIFEST],
   marketplaces: [MARKETPLACE],
   impliedBy: [MANIFEST, MARKETPLACE],
-  offeredBy: /\bclaude plugins? |\/plugin (install|marketplace)|\b(in|for|with|on|and) [*[]*claude\b/i,
+  offeredBy: /(?<![./])\bclaude\b|\/plugin (install|marketplace)/i,
   readMarketplace: marketplaceReader({
     schema: 'claude-marketplace',
     keepsSoundEntries: true,
@@ -146,7 +146,10 @@ function install(source: PluginSource): PluginContents {
   );
   for (const key of ['outputStyles', 'mcpServers', 'lspServers'] as const)
     for (const one of [own, entry]) follow(one, key);
-  const subagents = markdownUnder(files, pathsOf('agents')).map(({ file }) => file);
+  const subagents = markdownUnder(files, pathsOf('agents')).map(({ file, steps }) => ({
+    file,
+    folders: steps.slice(0, -1),
+  }));
   const escaping = new Set(found.filter((skill) => escapes(source, skill)));
   return {
     name,

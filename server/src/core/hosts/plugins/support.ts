@@ -11,7 +11,7 @@ export interface PluginSupport {
   readonly marketplaces: readonly string[];
   /** Those of both that are its own, and so mark a plugin as meant for it. The others it reads for want of these. */
   readonly impliedBy: readonly string[];
-  /** For a host whose marketplace other programs read too: the words by which a README offers plugins to this one. */
+  /** For a host whose marketplace other programs read too: the words by which a README speaks of this one. */
   readonly offeredBy?: RegExp;
   /** It reads a plugin.json in the form of Agent Plugins before any other. */
   readonly readsAgentPlugins?: boolean;
@@ -63,7 +63,8 @@ export interface PluginContents {
   readonly scan: ScanRules;
   /** The commands that take the place of a skill, by the name under which they are listed. */
   readonly commands?: ReadonlyMap<string, PluginCommand>;
-  readonly subagents?: readonly string[];
+  /** `folders` stand between the plugin's name and the subagent's. */
+  readonly subagents?: readonly { readonly file: string; readonly folders: readonly string[] }[];
   readonly hookFiles?: readonly string[];
 }
 

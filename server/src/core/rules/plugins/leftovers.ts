@@ -22,12 +22,14 @@ export function isListedElsewhere(library: Library, top: string): boolean {
 }
 
 /** No entry lists it, and it lies in a listed plugin that ships it, or has no skills and lies around listed ones. */
-export function isLeftoverPlugin(library: Library, host: Host, { folder, entries, manifests }: Plugin): boolean {
+export function isLeftoverPlugin(library: Library, host: Host, { name, folder, entries, manifests }: Plugin): boolean {
   if (entries.length > 0) return false;
   const shipsIt = ({ skills }: InstalledPlugin) => skills.some(({ path }) => isInside(folder, path));
   const listedAbove = pluginsAround(library, folder).filter((outer) => outer.entries.length > 0);
   if (listedAbove.flatMap(({ key }) => installedOn(library, host, key) ?? []).some(shipsIt)) return true;
   const listed = marketplacesAround(library, host, folder).flatMap((marketplace) => marketplace.entries);
+  // An entry may fetch this very repository.
+  if (listed.some((entry) => entry.name === name && entry.folder === undefined)) return false;
   return (
     listed.some((entry) => isInside(folder, entry.folder ?? entry.top)) &&
     !manifests.some(({ root }) => nodeAt(root, 'skills')) &&

@@ -1,6 +1,6 @@
 import { entryAt } from '../../base/files.js';
 import { ancestors, basename, dirname, resolve } from '../../base/paths.js';
-import { textOf } from '../../base/text.js';
+import { type Span, textOf } from '../../base/text.js';
 import { quote } from '../../base/wording.js';
 import { LEADING_PLUGIN_VARIABLE, writtenPaths } from '../../documents/written-paths.js';
 import { nodeAt } from '../../documents/yaml-tree.js';
@@ -17,17 +17,29 @@ import { commandsIn } from './hooks.js';
 const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'sh ${CLAUDE_PLUGIN_ROOT}/hooks/start.sh' }] }] };
 const PLUGIN = `${exampleManifest()}${exampleSkill()}=== hooks/hooks.json\n${JSON.stringify({ hooks }, undefined, 2)}\n`;
 
-/** Into a variable or a pattern, or into a name with a sign or a space in it. */
+/** At the start of a command, or after a program that runs or prints it. The text is still escaped for JSON. */
+const RUNS =
+  /(^"|[;&|]|\$\(|(?<![\w.-])((ba|z)?sh|python3?|node|bun|deno|tsx|ruby|perl|php|pwsh|run|exec|source|cat|then)( +-[\w-]+)*)( *\w+=\S+ )*[\s\\"']*$/;
+const DOES_WITHOUT = /(\[|test) (! )?-[defxr] |\|\| *(?!true|exit|echo|:| )|\bsource [^;&]*\|\||\bvenv\b/;
+
+function isNeeded(command: string, { start }: Span): boolean {
+  return RUNS.test(command.slice(0, start)) && !DOES_WITHOUT.test(command);
+}
+
+/** Into a variable or a pattern, into a name with a sign or a space in it, or with the ending that Node adds. */
 function goesOn({ files }: Library, target: string, rest: string): boolean {
   const names = [...(files.list(dirname(target))?.keys() ?? [])];
-  return /^[$*{]/.test(rest) || names.some((name) => name.startsWith(basename(target) + rest.charAt(0)));
+  return (
+    /^[$*{]/.test(rest) ||
+    names.some((name) => name.startsWith(basename(target) + rest.charAt(0)) || name === `${basename(target)}.js`)
+  );
 }
 
 export const missingHookScript = defineRule({
   id: 'missing-hook-script',
   severity: 'error',
   summary: "A plugin's hook runs a file of the plugin that is not there.",
-  why: 'The hook fails each time that it fires, and one that guards a tool can block it. A file that the command writes or tests for, or that Git ignores because a build makes it, is left alone.',
+  why: 'The hook fails each time that it fires, and one that guards a tool can block it. A file that is only an argument, that the command tests for or can do without, or that Git ignores because a build makes it, is left alone.',
   example: { bad: PLUGIN, good: `${PLUGIN}=== hooks/start.sh\n` },
   kinds: ['manifest', 'hooks'],
   file(context) {
@@ -46,9 +58,7 @@ export const missingHookScript = defineRule({
             const written = textOf(library.files.read(file).text, command.span);
             return writtenPaths(written, false).flatMap(({ variable, path: inside, span }) => {
               const target = resolve(plugin.folder, inside);
-              const isOptional =
-                /(>|\s-[a-z] |mkdir |touch )[\s\\"']*$/.test(written.slice(0, span.start)) ||
-                /(\[|test) -[efxr] /.test(written);
+              const isOptional = !isNeeded(written, span);
               const isWhole = !goesOn(library, target, written.slice(span.end));
               if (!LEADING_PLUGIN_VARIABLE.test(variable) || isOptional || !isWhole || entryAt(library.files, target))
                 return [];

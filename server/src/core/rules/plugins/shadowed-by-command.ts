@@ -26,7 +26,7 @@ export const shadowedByCommand = defineRule({
       const name = plugin && !miss ? catalogFactsOn(library, host, path)?.name : undefined;
       const command = name && commandNamed(library, host, installation, name);
       if (!command) continue;
-      const standIn = isPointerTo(name, text.slice(header?.bodyStart))
+      const standIn = isPointerTo(name, text.slice(header?.bodyStart), library.files.read(command).text)
         ? 'this skill only points to it'
         : standInFor(basename(dirname(path)), ownName, text, library.files.read(command).text);
       report({
@@ -42,8 +42,8 @@ export const shadowedByCommand = defineRule({
 
 const LONGEST_POINTER = 500;
 
-function isPointerTo(command: string, body: string): boolean {
-  return body.length <= LONGEST_POINTER && body.includes(`/${command}`);
+function isPointerTo(name: string, body: string, command: string): boolean {
+  return body.length <= Math.min(LONGEST_POINTER, command.length / 2) && body.includes(`/${name}`);
 }
 
 /** A copy differs in its header and a few lines; a command on the same subject shares under half of the words. */
@@ -53,8 +53,8 @@ const vocabularyOf = (text: string) => new Set(text.split('\n').flatMap(wordList
 
 /** How the skill's instructions reach the model all the same, if they do. */
 function standInFor(folder: string, name: string, skill: string, command: string): string | undefined {
-  if (command.split('\n').some((line) => line.includes('SKILL.md') && line.includes(folder)))
-    return 'the model gets this skill only by reading its file';
+  const readsFile = (line: string) => /[\\/]SKILL\.md|\bread\b.*SKILL\.md/i.test(line) && line.includes(folder);
+  if (command.split('\n').some(readsFile)) return 'the model gets this skill only by reading its file';
   const isCopy = overlap(vocabularyOf(skill), vocabularyOf(command)) >= COPY_OVERLAP;
   if (isCopy) return 'the model gets that copy in place of this skill';
   const isComplete = command.length >= Math.max(SHORTEST_COMPLETE, skill.length * COMPLETE_SHARE);

@@ -2,9 +2,12 @@ import { editFile } from '../../base/changes.js';
 import { basename, dirname } from '../../base/paths.js';
 import { detach, type Span } from '../../base/text.js';
 import { quote } from '../../base/wording.js';
+import { BUNDLED } from '../../hosts/assistants/claude-code/catalog.js';
 import { claudeCode } from '../../hosts/assistants/claude-code/index.js';
 import {
   callablesNear,
+  hasDependencies,
+  isProjectCommand,
   isSubagentFile,
   isYetToCome,
   pluginsKnownAt,
@@ -32,7 +35,7 @@ export const unavailableSkill = defineRule({
   severity: 'warning',
   summary:
     'A subagent preloads a skill that is absent or manual-only, or a skill has the model call a manual-only one.',
-  why: 'Claude Code starts the subagent without the skill and says nothing. With `disable-model-invocation` only the user can start a skill, so the Skill tool refuses it. A skill of a plugin from elsewhere, one that the subagent says to install or can do without, and advice that the user run a skill, are left alone.',
+  why: 'Claude Code starts the subagent without the skill and says nothing. With `disable-model-invocation` only the user can start a skill, so the Skill tool refuses it. A built-in skill, one of a plugin from elsewhere, one that the subagent says to install or can do without, and advice that the user run a skill, are left alone.',
   example: { bad: preloading('disable-model-invocation: true'), good: preloading() },
   isSetWide: true,
   kinds: ['subagent'],
@@ -84,7 +87,10 @@ function faultOfPreload(
   const [prefix = '', bare = prefix] = name.split(':');
   const isForeign = name.includes(':')
     ? !pluginsKnownAt(library, path).has(prefix)
-    : skillFolderNames(library, projectOf(library, dirname(path))).has(name);
+    : Object.hasOwn(BUNDLED, name) ||
+      hasDependencies(library, path) ||
+      skillFolderNames(library, projectOf(library, dirname(path))).has(name);
+  if (isProjectCommand(library, path, name)) return undefined;
   const holders = name.includes(':')
     ? [pluginsKnownAt(library, path).get(prefix)]
     : pluginsAround(library, dirname(path));
@@ -113,7 +119,7 @@ const CALL = new RegExp(
   String.raw`\bSkill\((?:skill ?[=:] ?)?["']?${NAME}|\b(?:[Ii]nvoke|[Cc]all) (?:the )?[*\`]{1,3}/?${NAME}[*\`]{1,3} (?:skill|(?:via|with|using) the Skill tool)`,
   'dg',
 );
-const LEFT_TO_USER = /\b(user|suggest|recommend|offer|not|never|cannot|manual(ly)?|yourself)\b|n['’]t/i;
+const LEFT_TO_USER = /\b(user|suggest|recommend|offer|not|never|cannot|manual(ly)?|yourself)\b|n['’]t|禁止|不要/i;
 
 /** Where the body tells the model to call a skill. */
 const callsIn = defineQuery((library, path) => {

@@ -3,7 +3,7 @@ import { quote } from '../../base/wording.js';
 import { replaceScalar } from '../../documents/yaml-spelling.js';
 import { scalarAt } from '../../documents/yaml-tree.js';
 import { claudeCode } from '../../hosts/assistants/claude-code/index.js';
-import { callablesNear, pluginsKnownAt, resolveCalled } from '../../index/called-names.js';
+import { callablesNear, hasDependencies, pluginsKnownAt, resolveCalled } from '../../index/called-names.js';
 import { targetHostsOf } from '../../index/targets.js';
 import { defineRule, unsafeFix } from '../rule.js';
 import { exampleSkill } from '../skills/examples.js';
@@ -30,7 +30,9 @@ export const unknownSubagent = defineRule({
     )
       return;
     const name = agent.text.trim();
-    const isForeign = name.includes(':') && !pluginsKnownAt(library, path).has(name.slice(0, name.indexOf(':')));
+    const isForeign = name.includes(':')
+      ? !pluginsKnownAt(library, path).has(name.slice(0, name.indexOf(':')))
+      : hasDependencies(library, path);
     if (isForeign || BUILT_IN.includes(name) || resolveCalled(library, path, name, 'subagent')) return;
     const near = callablesNear(library, path).flatMap((one) => (one.kind === 'subagent' ? one.name : []));
     const meant = nearestTo(name, [...near, ...BUILT_IN]);

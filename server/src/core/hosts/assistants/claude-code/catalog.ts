@@ -6,7 +6,7 @@ import { escapeAngles, MOST_ENTRY_CHARACTERS, textOf } from './read.js';
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\p{Emoji_Presentation}]/gu;
 
 /** Claude Code's own skills, by the length of a description that is never dropped. Two more have none such. */
-const BUNDLED = {
+export const BUNDLED = {
   dataviz: 1436,
   'update-config': 690,
   'keybindings-help': 228,

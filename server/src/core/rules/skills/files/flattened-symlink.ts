@@ -1,18 +1,16 @@
 import { editFile } from '../../../base/changes.js';
 import { isFolder } from '../../../base/files.js';
-import { dirname, isInside, relative, resolve } from '../../../base/paths.js';
+import { basename, dirname, isInside, resolve } from '../../../base/paths.js';
 import { quote } from '../../../base/wording.js';
-import { pagesOf } from '../../../project/pages.js';
 import { projectOf } from '../../../project/project.js';
 import { defineRule, type Report, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
-import { isNamed } from '../references/unused-resource.js';
 
 export const flattenedSymlink = defineRule({
   id: 'flattened-symlink',
   severity: 'error',
   summary: "A skill's file or folder is a text file that holds only a path: it was a symlink.",
-  why: 'Where Git may not make symlinks, as on Windows by default, it writes the target into a plain file. No host loads that. Check out again with `core.symlinks=true`, or keep a real copy. A page that no other names is info.',
+  why: 'Where Git may not make symlinks, as on Windows by default, it writes the target into a plain file. No host loads that. Check out again with `core.symlinks=true`, or keep a real copy. A page that `SKILL.md` does not name is info.',
   example: {
     bad: `${exampleSkill()}=== .claude/skills/pdf/SKILL.md\n../../../skills/pdf/SKILL.md`,
     good: exampleSkill(),
@@ -27,10 +25,8 @@ export const flattenedSymlink = defineRule({
     const copy = isOurs && file !== path ? files.read(file).text : '';
     if (path !== skillPath && !copy) return;
     const edit = { span: { start: 0, end: text.length }, text: copy };
-    const resource = relative(dirname(skillPath), path);
-    const leadsHere = (page: string) => page !== path && isNamed(files.read(page).text, resource);
     report({
-      severity: path === skillPath || pagesOf(library, skillPath).some(leadsHere) ? 'error' : 'info',
+      severity: path === skillPath || files.read(skillPath).text.includes(basename(path)) ? 'error' : 'info',
       ...holdsOnly(target, path === skillPath ? 'no host loads it' : 'the model reads nothing else'),
       fixes: copy ? [unsafeFix('Replace it with a copy of that file', editFile(path, edit))] : [],
     });

@@ -32,7 +32,8 @@ const CREDITS = /^\W*(credits|attributions?|acknowledge?ments)\b/i;
 /** The sentence names its source in passing, and can be followed without it. */
 const CITES = /([(（]|\bper( the [\w -]{1,40} in)?\s)`$/;
 
-const ORDERS = /(^|[:,;]|\b(first|then|and|always))[\s\d.)>*-]*(read|load|follow|open)\b|\bmust\b/i;
+const ORDERS =
+  /(^|[.:,;]|\b(first|then|and|always))[\s\d.)>*-]*(read|load|follow|open|consult|apply|use)\b|\bmust\b|读取|阅读/i;
 
 export const misplacedResource = defineRule({
   id: 'misplaced-resource',

@@ -1,22 +1,25 @@
 import { editFile } from '../../../base/changes.js';
+import { isFile } from '../../../base/files.js';
 import { child, isInside } from '../../../base/paths.js';
 import { textOf } from '../../../base/text.js';
 import { quote } from '../../../base/wording.js';
 import { entryOf, nodeAt } from '../../../documents/yaml-tree.js';
+import { claudeCode } from '../../../hosts/assistants/claude-code/index.js';
 import {
   callablesOf,
   isKnownToNamesake,
+  isProjectCommand,
   pluginsKnownAt,
   type QualifiedName,
   qualifiedNamesIn,
 } from '../../../index/called-names.js';
-import { descriptionOf, nameOf, skillAt } from '../../../index/skills.js';
-import { markdownAt, regionIn } from '../../../project/pages.js';
+import { descriptionOf, nameOf } from '../../../index/skills.js';
 import { marketplaceNameIn } from '../../../project/plugins.js';
 import { defineRule, type RuleContext, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
-import { lineAround, nearestTo, reportEach } from '../reporting.js';
-import { columnOver, isIllustration, isInLog, teachesAuthoring, titlesOver } from './intent.js';
+import { nearestTo, reportEach } from '../reporting.js';
+import { isCall, isOrdered } from './calls.js';
+import { teachesAuthoring } from './intent.js';
 import { isSampleText } from './pages.js';
 
 const calling = (name: string) =>
@@ -46,6 +49,7 @@ export const unknownPluginSkill = defineRule({
         !isNamedInManifest(called) &&
         !isGeminiCommand(context, called) &&
         !installsNamesake(context, skillPath, called) &&
+        !isProjectCommand(library, path, `${called.plugin.name}:${called.name}`) &&
         !isKnownToNamesake(library, path, called),
     );
     reportEach(context, calls, ({ plugin, pluginSpan, name, span }) => {
@@ -63,6 +67,11 @@ export const unknownPluginSkill = defineRule({
         const message = `Claude Code lists this subagent as ${listed}, since its own "name" has the plugin's in it already`;
         return { span: whole, severity, message, related: [{ file: misnamed.path, message: 'The subagent' }] };
       }
+      const unread = child(plugin.folder, `commands/${name}.md`);
+      if (isFile(library.files, unread) && plugin.hosts.includes(claudeCode)) {
+        const message = `Claude Code does not load commands/${name}.md: a skill.md beside it, or "commands" in the manifest, takes the place of that folder`;
+        return { span: whole, severity, message, related: [{ file: unread, message: 'The command' }] };
+      }
       return {
         span: whole,
         severity,
@@ -72,27 +81,6 @@ export const unknownPluginSkill = defineRule({
     });
   },
 });
-
-const CALLING = /(?<![\w-])(skills?|sub-?agents?|agents?|subagent_type|invoke[sd]?|dispatch)\b/i;
-const COMMIT_TYPE = /(feat|fix|chore|docs|refactor|test)(\([^)]*\))?!?: /.source;
-const COMMIT_MESSAGE = new RegExp(String.raw`\bgit commit\b|^\W*${COMMIT_TYPE}`);
-const FENCED_COMMIT_MESSAGE = new RegExp(String.raw`^.*\r?\n\s*${COMMIT_TYPE}`);
-const RETIRED = /\b(no longer exists?|former(ly)?|(is|was|were|been)\W+(gone|removed|renamed|replaced|retired))\b/i;
-const FORESEEN = /\b(future|planned|deferred|proposed|hypothetical|alternatives considered|not yet|roadmap)\b/i;
-const IDLE_COLUMN = /^\W*(examples?|old|former|previous|legacy|deprecated|removed|before|was)\b/i;
-const STAND_IN = /^(name|skill|command|agent|(my|your|some)-.*|.*-name|x+|foo|something)$/i;
-
-const ORDER =
-  /\b((re-?)?run|use|using|invoke|call|try|dispatch|spawn|launch|start|load|see|then|via|with|to|subagent_type)\b(\W+\w+){0,3}\W*$|\b(Skill|Task|Agent)\(\W*(\w+\W+)?$/i;
-/** Other languages borrow the noun, though not the verb. */
-const NAMES_KIND = /\b(skill|(sub-?)?agent)\W*$/i;
-const OPENS_ITEM = /(^|[|:→])[\W\d]*$/;
-
-/** The reader is told to call it, or is offered it in a list. Other prose may well speak of a wrong name. */
-function isOrdered(text: string, start: number): boolean {
-  const before = text.slice(lineAround(text, start, 80).start, start);
-  return [ORDER, NAMES_KIND, OPENS_ITEM].some((words) => words.test(before));
-}
 
 /** A plugin's workflow scripts are called in the same way. */
 function isWorkflow({ library: { files } }: RuleContext, { plugin, name }: QualifiedName): boolean {
@@ -117,23 +105,6 @@ function installsNamesake({ library, text }: RuleContext, skillPath: string, { p
       name === plugin.name &&
       (isInside(plugin.folder, skillPath) || (market !== undefined && !markets.includes(market))),
   );
-}
-
-function isCall({ library, path, text }: RuleContext, { pluginSpan, name, span }: QualifiedName): boolean {
-  // The header's names have rules of their own.
-  if (span.start < (skillAt(library, path).header?.bodyStart ?? 0) || STAND_IN.test(name)) return false;
-  const line = lineAround(text, span.start);
-  const [before, after] = [text.slice(line.start, pluginSpan.start), text.slice(span.end, line.end)];
-  const region = regionIn(library, path, span.start);
-  if (isIllustration(before) || region?.kind === 'comment') return false;
-  if (region?.kind === 'fence' && FENCED_COMMIT_MESSAGE.test(text.slice(region.span.start, span.start))) return false;
-  // A key in a namespace, as in `office:state:*`, or the host and port of an address.
-  if (/^:[*<{$]/.test(after) || before.endsWith('//') || COMMIT_MESSAGE.test(before)) return false;
-  if (isInLog(text, span.start)) return false;
-  if (RETIRED.test(textOf(text, line)) || IDLE_COLUMN.test(columnOver({ text, span }))) return false;
-  if (!before.endsWith('/') && !CALLING.test(before.slice(-40)) && !CALLING.test(after.slice(0, 15))) return false;
-  const titles = titlesOver(markdownAt(library, path), span.start).join('\n');
-  return !FORESEEN.test(`${titles} ${before.split('. ').at(-1)} ${after.split('. ')[0]}`);
 }
 
 /** A mapping of `agents` is a fault of the manifest, and is reported there. */

@@ -62,7 +62,7 @@ export const unusedResource = defineRule({
 
 const NEEDS_NO_POINTER = /\/(\.|__|readme|licen[cs]e|notice|requirements|package(-lock)?\.json|test)/i;
 
-export function isNamed(text: string, resource: string): boolean {
+function isNamed(text: string, resource: string): boolean {
   const name = basename(resource);
   if (text.includes(name)) return true;
   const stem = name.replace(/\.\w+$/, '');

@@ -1,11 +1,12 @@
 import { editFile } from '../../../base/changes.js';
 import { lineEndOf } from '../../../base/text.js';
-import { entryOf, scalarAt, toValue, type YamlEntry, type YamlNode } from '../../../documents/yaml-tree.js';
-import { resolveCalled, subagentsPreloading } from '../../../index/called-names.js';
+import { entriesAt, entryOf, scalarAt, toValue, type YamlEntry, type YamlNode } from '../../../documents/yaml-tree.js';
+import { resolveCalled, skillsPreloadedBy } from '../../../index/called-names.js';
 import { intendedHostsOf } from '../../../index/targets.js';
 import { defineRule, type Fix, type RuleContext, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { ownLines, spanOfEntry } from '../header/entries.js';
+import { DOCUMENTED_KEYS } from '../header/keys.js';
 
 /** Each key does nothing on that host without the other. `value` is undefined where any will do. */
 const NEEDS = [
@@ -19,7 +20,7 @@ export const ineffectiveKey = defineRule({
   id: 'ineffective-key',
   severity: 'warning',
   summary: 'A key does nothing without another, or two keys leave nobody who can start the skill.',
-  why: "`agent` and `background` apply only under `context: fork`, and OpenClaw's `command-tool` and `command-dispatch` need each other. An `agent` that is the general-purpose one, or that preloads the skill, is info. With `disable-model-invocation: true` and `user-invocable: false`, neither the model nor the user can start the skill; that is info, since it is also how people park one.",
+  why: "`agent` and `background` apply only under `context: fork`, and OpenClaw's `command-tool` and `command-dispatch` need each other. An `agent` that is the general-purpose one, that preloads the skill, or that stands among invented keys, is info. With `disable-model-invocation: true` and `user-invocable: false`, neither the model nor the user can start the skill; that is info, since it is also how people park one.",
   example: {
     bad: exampleSkill({ keys: 'agent: Explore' }),
     good: exampleSkill({ keys: 'context: fork\nagent: Explore' }),
@@ -42,7 +43,7 @@ export const ineffectiveKey = defineRule({
       const canAdd = value !== undefined && !entryOf(root, needs) && context.text[start - 1] === '\n';
       context.report({
         span: entry.key.span,
-        severity: key === 'agent' && changesNothing(context, entry) ? 'info' : 'warning',
+        severity: key === 'agent' && (isAmongLabels(root) || changesNothing(context, entry)) ? 'info' : 'warning',
         message: `"${key}" does nothing without "${line}"`,
         hosts: [host],
         fixes: [
@@ -59,7 +60,12 @@ export const ineffectiveKey = defineRule({
 function changesNothing({ library, path }: RuleContext, { value }: YamlEntry): boolean {
   const name = scalarAt(value)?.text.trim() ?? '';
   const subagent = resolveCalled(library, path, name, 'subagent');
-  return subagent ? subagentsPreloading(library, path).includes(subagent.path) : name === 'general-purpose';
+  return subagent ? skillsPreloadedBy(library, subagent.path).includes(path) : name === 'general-purpose';
+}
+
+/** A header with keys of its own invention uses this one as a label too. */
+function isAmongLabels(root: YamlNode | undefined): boolean {
+  return entriesAt(root).filter(({ key }) => !DOCUMENTED_KEYS.includes(key.text)).length >= 2;
 }
 
 function reportUnreachable(context: RuleContext, root: YamlNode | undefined): void {

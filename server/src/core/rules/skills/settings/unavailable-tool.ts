@@ -3,7 +3,7 @@ import { groupBy } from '../../../base/groups.js';
 import type { Span } from '../../../base/text.js';
 import { permissionsIn } from '../../../documents/permissions.js';
 import { entryOf, nodeAt, scalarAt } from '../../../documents/yaml-tree.js';
-import { subagentsPreloading } from '../../../index/called-names.js';
+import { isPreloaded } from '../../../index/called-names.js';
 import type { Skill } from '../../../index/skills.js';
 import { defineRule, type RuleContext, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
@@ -17,7 +17,7 @@ export const unavailableTool = defineRule({
   id: 'unavailable-tool',
   severity: 'warning',
   summary: 'A skill counts on a tool that Claude Code does not give it.',
-  why: 'Under `context: fork` a subagent runs the skill. It cannot ask the user or enter plan mode, and the agents `Explore` and `Plan` cannot write either. A tool in `disallowed-tools` is gone whatever `allowed-tools` says. A skill that says that the tool is missing is left alone, and one that allows a question or a plan and never asks for it is info, as is one that a subagent preloads.',
+  why: 'Under `context: fork` a subagent runs the skill. It cannot ask the user or enter plan mode, and the agents `Explore` and `Plan` cannot write either. A tool in `disallowed-tools` is gone whatever `allowed-tools` says. A skill that says that the tool is missing is left alone, and one that allows a question, a plan or a write and never asks for it is info, as is one that a subagent preloads.',
   example: { bad: exampleSkill({ keys: 'context: fork', body: ASKING }), good: exampleSkill({ body: ASKING }) },
   skill(context, skill) {
     const { text, path, report } = context;
@@ -37,10 +37,11 @@ export const unavailableTool = defineRule({
       return why ? { tool, span, why } : [];
     });
     // Its text mostly reaches the model with the subagent, and not through the fork.
-    const isPreloaded = () => isForked && subagentsPreloading(context.library, path).length > 0;
+    const isRead = () => isForked && isPreloaded(context.library, path);
     for (const [why, same] of groupBy(lost, ({ why }) => why)) {
       const tools = [...new Set(same.map(({ tool }) => tool))].join(' or ');
-      const severity = isPreloaded() ? 'info' : 'warning';
+      const isIdle = why.endsWith('only reads') && !WRITES.test(text.slice(skill.header?.bodyStart));
+      const severity = isIdle || isRead() ? 'info' : 'warning';
       report({
         span: same[0].span,
         severity,
@@ -58,7 +59,7 @@ export const unavailableTool = defineRule({
       const fixes = line ? [unsafeFix('Run the skill without a fork', editFile(path, { span: line, text: '' }))] : [];
       report({
         span,
-        severity: uses?.[0] && !isPreloaded() ? 'warning' : 'info',
+        severity: uses?.[0] && !isRead() ? 'warning' : 'info',
         message: `The skill has no ${tool} tool: "context: fork" runs it in a subagent`,
         hosts: ON_CLAUDE_CODE,
         fixes,
@@ -67,8 +68,10 @@ export const unavailableTool = defineRule({
   },
 });
 
+const WRITES = /\b(write|save|edit|update|fix|apply|modify)\b/i;
+
 const KNOWN_MISSING =
-  /\b(no|not|never|cannot|without|unavailable|fork(ed)?|sub-?agents?|parent|caller|main)\b|n['’]t\b|ない|ません|不|禁止|없|않/i;
+  /\b(no|not|never|avoid|nicht|cannot|without|unavailable|fork(ed)?|sub-?agents?|parent|caller|main)\b|n['’]t\b|ない|ません|不|禁止|없|않/i;
 
 /** Undefined when the author knows that the tool is not there. */
 function usesOf(tool: string, { text }: RuleContext, { header }: Skill): Span[] | undefined {

@@ -11,22 +11,21 @@ export const unmatchedPermission = defineRule({
   id: 'unmatched-permission',
   severity: 'warning',
   summary: 'A rule in `allowed-tools` or `disallowed-tools` does not match what it was written for.',
-  why: 'Claude Code passes over such a rule in silence, and asks the user each time. `:*` is special only at the very end of a pattern, a pattern before it is taken literally, and one pair of parentheses holds one pattern. A pattern is left alone when the same list names its whole tool. A tool other than `Bash` in small letters is info.',
+  why: 'Claude Code passes over such a rule in silence, and asks the user each time. `:*` is special only at the very end of a pattern, a pattern before it is taken literally, and one pair of parentheses holds one pattern. A pattern is left alone when the same list names its whole tool. An allowed tool other than `Bash` in small letters is info.',
   example: {
     bad: exampleSkill({ keys: 'allowed-tools: Bash(npm:ci:*)' }),
     good: exampleSkill({ keys: 'allowed-tools: Bash(npm ci:*)' }),
   },
   skill(context, { header }) {
-    const permissions = ['allowed-tools', 'disallowed-tools'].flatMap((key) =>
-      withoutCovered(permissionsIn(context.text, nodeAt(header?.root, key))),
-    );
+    const listed = (key: string) => withoutCovered(permissionsIn(context.text, nodeAt(header?.root, key)));
+    const allowed = listed('allowed-tools');
+    const permissions = [...allowed, ...listed('disallowed-tools')];
     if (permissions.length === 0 || !mayRunOnClaudeCode(context)) return;
     // Other hosts name their tools in lower case.
     const isForClaudeAlone = intendedHostsOf(context.library, context.path).length === 1;
     const faults = permissions.flatMap((permission, index) => {
       const fault =
-        faultOf(permission, permissions[index - 1]) ??
-        (isForClaudeAlone ? miscased(permission, permissions) : undefined);
+        faultOf(permission, permissions[index - 1]) ?? (isForClaudeAlone ? miscased(permission, allowed) : undefined);
       return fault ? { permission, ...fault } : [];
     });
     reportEach(context, faults, ({ permission, words, meant, severity, replaces = permission }) => ({
@@ -96,11 +95,13 @@ function mended(pattern: string): string {
 
 const TOOLS = ['Bash', 'Read', 'Write', 'Edit', 'Glob', 'Grep', 'WebFetch', 'WebSearch', 'Skill', 'Agent'];
 
-function miscased({ written, tool }: Permission, all: readonly Permission[]): Fault | undefined {
+function miscased(permission: Permission, allowed: readonly Permission[]): Fault | undefined {
+  const { written, tool } = permission;
   const known = TOOLS.find((name) => name !== tool && name.toLowerCase() === tool.toLowerCase());
   if (!known) return undefined;
   // Lists of tools are copied whole, and the others are mostly unused or need no leave.
-  const isLost = known === 'Bash' && !all.some((other) => other.written === known);
+  const isLost =
+    !allowed.includes(permission) || (known === 'Bash' && !allowed.some((other) => other.written === known));
   return {
     words: `names no tool: it is called ${known}`,
     meant: known + written.slice(tool.length),
