@@ -240,7 +240,18 @@ test('a command that a skill.md hides is told so, and shadows no skill', () => {
   expect(
     findingsIn(inPlugin('Run `/tools:mail`.') + commands).filter(({ file }) => !file.includes('commands')),
   ).toMatchObject([
-    { rule: 'unknown-plugin-skill', message: expect.stringContaining('does not load commands/mail.md') },
+    {
+      rule: 'unknown-plugin-skill',
+      message: expect.stringContaining('does not load commands/mail.md: commands/skill.md makes'),
+    },
+  ]);
+});
+
+test('a command that the manifest passes over is told so', () => {
+  const commands = ['pdf-all', 'mail'].map((name) => `=== commands/${name}.md\nDo it.\n`).join('');
+  const declared = manifest({ commands: ['./commands/pdf-all.md'] });
+  expect(findingsIn(declared + skill('skills/pdf', 'Run `/tools:mail`.') + commands)).toMatchObject([
+    { rule: 'unknown-plugin-skill', message: expect.stringContaining('commands/mail.md: "commands" names others') },
   ]);
 });
 

@@ -1,6 +1,6 @@
 import { editFile } from '../../../base/changes.js';
 import { isFile } from '../../../base/files.js';
-import { child, isInside } from '../../../base/paths.js';
+import { child, dirname, isInside } from '../../../base/paths.js';
 import { textOf } from '../../../base/text.js';
 import { quote } from '../../../base/wording.js';
 import { entryOf, nodeAt } from '../../../documents/yaml-tree.js';
@@ -69,7 +69,9 @@ export const unknownPluginSkill = defineRule({
       }
       const unread = child(plugin.folder, `commands/${name}.md`);
       if (isFile(library.files, unread) && plugin.hosts.includes(claudeCode)) {
-        const message = `Claude Code does not load commands/${name}.md: a skill.md beside it, or "commands" in the manifest, takes the place of that folder`;
+        const lead = [...(library.files.list(dirname(unread))?.keys() ?? [])].find((one) => /^skill\.md$/i.test(one));
+        const cause = lead ? `commands/${lead} makes that folder one command` : '"commands" names others in its place';
+        const message = `Claude Code does not load commands/${name}.md: ${cause}`;
         return { span: whole, severity, message, related: [{ file: unread, message: 'The command' }] };
       }
       return {
