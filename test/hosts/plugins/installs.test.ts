@@ -158,6 +158,15 @@ describe.each(Object.keys(PROGRAMS) as HostId[])(
       expect(await compare(id, top, [market])).toBeGreaterThanOrEqual(pairs.length);
     });
 
+    test.each(['one', 'two'])('from a marketplace that repeats a name, the second time for %s', async (second) => {
+      const plugins = ['one', second].map((folder) => ({ name: 'tools', source: `./${folder}` }));
+      const marketplace = JSON.stringify({ name: 'acme', owner: { name: 'Acme' }, plugins });
+      const top = writeFixture(
+        `=== .claude-plugin/marketplace.json\n${marketplace}\n${pluginIn('one', 'tools')}${pluginIn('two', 'tools')}${skill('two/skills/more')}`,
+      );
+      expect(await compare(id, top, [{ top, name: 'acme', plugins: ['tools'] }])).toBe(id === 'copilot' ? 0 : 1);
+    });
+
     test('from a plugin that is one skill, inside a plugin that is not installed', async () => {
       const plugins = ['one', 'two'].map((name) => ({ name, source: `./skills/${name}` }));
       const top = writeFixture(

@@ -60,6 +60,7 @@ onlyRemarks(
   [
     ['If they typed `/tools:fill`, that is a known slip.', 'If they are done, run `/tools:fill`.'],
     ['The old skill `tools:fill` was slow.', 'Applica la skill `tools:fill`.'],
+    ['Invoke the `tools:fill` skill. Skip it if not installed.', 'Invoke the `tools:fill` skill.'],
     ['Their slip is `/tools:fill`.', 'If it is done, execute `/tools:fill`.'],
     ['The user says "fill" or invokes `/tools:fill`.', '- `/tools:fill`: fills in a form'],
   ],
@@ -105,7 +106,11 @@ onlyRemarks(
 onlyRemarks(
   'invalid-manifest',
   [['plugins', 'plugins/legal']],
-  (folder) => marketplace([entry('office')]) + plugin('office') + manifest({ name: 'office', hooks: 'a.json' }, folder),
+  (folder) =>
+    marketplace([entry('office')]) +
+    plugin('office') +
+    manifest({ name: 'office', hooks: 'a.json' }, folder) +
+    skill('plugins/legal/skills/sign'),
 );
 
 onlyRemarks(
@@ -215,6 +220,36 @@ tellsApart(
     ['review-pr', 'review-all'],
   ],
   (name) => `${subagent('.claude/agents/clerk', `skills: [${name}]`)}=== .claude/commands/review-pr.md\nReview it.\n`,
+);
+
+const broken = (folder: string) =>
+  `${manifest({ name: 'legal', commands: 'commands' }, folder)}${skill(`${folder}/skills/sign`)}`;
+const besideOffice = (text: string) => marketplace([entry('office')]) + plugin('office') + text;
+
+test.each([
+  [`${broken('plugins/legal')}=== README.md\nPlugins.\n`, []],
+  [broken('_archive/legal'), []],
+  [manifest({ name: 'legal', skills: './gone' }, 'plugins/legal'), []],
+  [broken('plugins/legal'), ['invalid-manifest', 'unlisted-plugin']],
+  [`${broken('plugins/legal')}=== README.md\n/plugin install legal\n`, ['invalid-manifest', 'unlisted-plugin']],
+])('a plugin that its marketplace passes over is only remarked on, unless it was forgotten: %#', (text, serious) => {
+  expect(seriousIn(besideOffice(text)).sort()).toEqual(serious);
+  expect(findingsIn(besideOffice(text)).filter(({ rule }) => rule !== 'unlisted-plugin')).not.toEqual([]);
+});
+
+test('a plugin that is not listed yet is judged in full when its own folder is checked', () => {
+  const top = writeFixture(besideOffice(`${broken('plugins/legal')}=== README.md\nPlugins.\n=== skillglass.yaml\n`));
+  const { library } = new Workspace({ disk, machine: MACHINE, openedFolders: [join(top, 'plugins/legal')] });
+  expect(findingsOf(library)).toContainEqual(expect.objectContaining({ rule: 'invalid-manifest', severity: 'error' }));
+});
+
+tellsApart(
+  'invalid-manifest',
+  [['office', 'legal']],
+  (second) =>
+    marketplace([entry('office'), entry('legal'), { ...entry(second), name: 'office' }]) +
+    plugin('office') +
+    plugin('legal'),
 );
 
 test("a bare name may be a dependency's", () => {

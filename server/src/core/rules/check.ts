@@ -17,6 +17,8 @@ import { locationOf } from '../project/locations.js';
 import { rules } from './index.js';
 import { twinsOf } from './mirrors/families.js';
 import { foldFindings } from './mirrors/folding.js';
+import { pluginRules } from './plugins/index.js';
+import { liesInPassedOverPlugin } from './plugins/passed-over.js';
 import type { Finding, Report, Rule, RuleContext, Severity } from './rule.js';
 import { isSampleSkill, isShelved } from './skills/samples.js';
 import { isSuppressed } from './suppression.js';
@@ -28,6 +30,7 @@ export const localFindings = defineQuery((library, path) => runRules(library, pa
 export const setWideFindings = defineQuery((library, path) => runRules(library, path, setWideRules));
 
 const ruleIds = rules.map(({ id }) => id);
+const pluginRuleIds = new Set(pluginRules.map(({ id }) => id));
 const localRules = rules.filter((rule) => !rule.isSetWide);
 const setWideRules = rules.filter((rule) => rule.isSetWide);
 
@@ -100,7 +103,9 @@ class FileCheck implements RuleContext {
 
   readonly report = (report: Report): void => {
     const { library, path, rule } = this;
-    const severity = this.level ?? report.severity ?? (rule.severity === 'off' ? 'info' : rule.severity);
+    const own = report.severity ?? (rule.severity === 'off' ? 'info' : rule.severity);
+    const isIdle = pluginRuleIds.has(rule.id) && liesInPassedOverPlugin(library, path);
+    const severity = this.level ?? (isIdle ? 'info' : own);
     const finding = toFinding(library, path, rule.id, severity, report);
     // The agents of one source file may share the string at fault.
     const isRepeated =

@@ -2,7 +2,7 @@
 import { entryAt, type Files, isFolder } from '../../base/files.js';
 import { dirname, isInside, relative, resolve } from '../../base/paths.js';
 import { joinWords, quote } from '../../base/wording.js';
-import { itemsAt, nodeAt, type YamlNode, type YamlScalar } from '../../documents/yaml-tree.js';
+import { itemsAt, nodeAt, toValue, type YamlNode, type YamlScalar } from '../../documents/yaml-tree.js';
 import {
   bomFaults,
   type Declaration,
@@ -52,7 +52,7 @@ export function marketplaceReader(rules: MarketplaceRules) {
       ...(rules.ownFaults?.({ file, node: root }) ?? []),
     ];
     const pluginRoot = textAt(root, 'metadata', 'pluginRoot')?.text;
-    const names = new Set<string>();
+    const offers = new Map<string, string>();
     const entries = itemsAt(root, 'plugins').map((node, index): MarketplaceEntry => {
       const name = textAt(node, 'name');
       const own = [
@@ -60,9 +60,12 @@ export function marketplaceReader(rules: MarketplaceRules) {
         ...sourceKindFaults(file, nodeAt(node, 'source'), rules),
         ...(rules.entryFaults?.({ file, node }) ?? []),
       ];
-      if (name && names.has(name.text))
+      const offer = JSON.stringify(['source', 'skills'].map((key) => toValue(nodeAt(node, key))));
+      const earlier = name && offers.get(name.text);
+      // A host that takes the first loses nothing by a mere repeat.
+      if (name && earlier && (earlier !== offer || rules.isRefusedWhole))
         own.push(invalid(file, name, `An earlier entry is named ${quote(name.text)} too`));
-      if (name) names.add(name.text);
+      if (name && !earlier) offers.set(name.text, offer);
       if (rules.isRefusedWhole) faults.push(...own.splice(0));
       const source = textAt(node, 'source') ?? rules.pathInSource?.(nodeAt(node, 'source'));
       const { folder, fault } = source ? followSource(files, { file, top, pluginRoot }, source, rules) : NOWHERE;

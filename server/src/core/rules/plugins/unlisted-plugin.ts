@@ -1,21 +1,14 @@
 import { child, dirname } from '../../base/paths.js';
 import { quote } from '../../base/wording.js';
-import type { Host } from '../../hosts/host.js';
 import { textAt } from '../../hosts/plugins/reading.js';
 import type { Library } from '../../project/library.js';
-import {
-  manifestAt,
-  manifestIn,
-  marketplaceNameIn,
-  marketplacesAround,
-  type Plugin,
-  readmeIn,
-} from '../../project/plugins.js';
+import { manifestAt, marketplacesAround, type Plugin, readmeIn } from '../../project/plugins.js';
 import { defineRule } from '../rule.js';
 import { exampleSkill } from '../skills/examples.js';
 import { FILE_START, shownFrom } from '../skills/reporting.js';
 import { exampleManifest, exampleMarketplace } from './examples.js';
 import { pluginsDescribedBy } from './faults.js';
+import { isForgotten } from './passed-over.js';
 
 const plugin = (name: string, skill: string) =>
   exampleManifest({ name }, `plugins/${name}/.claude-plugin/plugin.json`) +
@@ -29,7 +22,7 @@ export const unlistedPlugin = defineRule({
   id: 'unlisted-plugin',
   severity: 'warning',
   summary: 'A plugin lies among those of a marketplace, and no entry lists it.',
-  why: "Users install from the marketplace's entries, and cannot get a plugin that has none. A plugin inside a listed one, with a marketplace or an installer of its own, or in a folder from which the marketplace lists none, is left alone. So is one whose description or README opens by saying that it is deprecated or unpublished. It is a warning if a README installs it from this marketplace, if another host's marketplace lists it, or if the marketplace has no README and leaves out no other. Otherwise it is info.",
+  why: "Users install from the marketplace's entries, and cannot get a plugin that has none. A plugin inside a listed one, with a marketplace or an installer of its own, or in a folder from which the marketplace lists none, is left alone. So is one whose description or README opens by saying that it is deprecated or unpublished. It is a warning if a README installs it from this marketplace, if another host's marketplace lists it, or if the marketplace has no README and leaves out no other. Otherwise it is info, and so is what the other rules on plugins find in it, unless its own folder is the one checked.",
   example: { bad: listing('office'), good: listing('office', 'legal') },
   kinds: ['manifest'],
   file({ library, path, report }) {
@@ -70,25 +63,6 @@ export const unlistedPlugin = defineRule({
     }
   },
 });
-
-/** Most plugins without an entry were given up or have moved, so it takes a sign that this one was forgotten. */
-function isForgotten(
-  library: Library,
-  host: Host,
-  { name, folder, entries }: Plugin,
-  { file, top, byFolder }: { file: string; top: string; byFolder: ReadonlyMap<string | undefined, unknown> },
-): boolean {
-  if (entries.length > 0) return true;
-  const readme = readmeIn(library, top);
-  const installs = [...`${readme}\n${readmeIn(library, folder)}`.matchAll(/(install )?([\w-]+)(?:@([\w-]+))?/g)].filter(
-    ([, verb, word, from]) => word === name && (verb || from),
-  );
-  const ownName = marketplaceNameIn(library, file);
-  if (installs.length > 0) return installs.every(([, , , from = ownName]) => from === ownName);
-  if (readme !== '') return false;
-  const siblings = [...(library.files.list(dirname(folder))?.keys() ?? [])].map((one) => child(dirname(folder), one));
-  return siblings.every((one) => one === folder || byFolder.has(one) || !manifestIn(library, host, one));
-}
 
 function hasOwnInstaller({ files }: Library, folder: string): boolean {
   return [...(files.list(folder)?.keys() ?? [])].some((name) => /^install\.(sh|ps1|py|[cm]?js)$/.test(name));

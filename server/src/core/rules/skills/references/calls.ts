@@ -37,10 +37,13 @@ const ORDER =
   /\b((re-?)?run|use|using|invoke|call|try|dispatch|spawn|launch|start|load|see|then|execute|follow|type|enter|via|with|to|subagent_type)\b(\W+\w+){0,3}\W*$|\b(Skill|Task|Agent)\(\W*(\w+\W+)?$/i;
 /** An order in another language cannot be told from other prose. */
 const ENGLISH = /\b(the|if|or|is|of|and|that|they|their|it|has)\b/i;
+const OPTIONAL = /\bif (it is |it's )?(not )?(installed|available)\b/i;
 const OPENS_ITEM = /(^|[|:→])[\W\d]*$/;
 
 /** The reader is told to call it, or is offered it in a list. Other prose may well speak of a wrong name. */
 export function isOrdered(text: string, start: number): boolean {
-  const before = text.slice(lineAround(text, start, 80).start, start);
+  const line = lineAround(text, start, 80);
+  const before = text.slice(line.start, start);
+  if (OPTIONAL.test(textOf(text, line))) return false;
   return ORDER.test(before) || OPENS_ITEM.test(before) || !ENGLISH.test(before);
 }

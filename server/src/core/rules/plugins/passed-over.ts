@@ -1,0 +1,60 @@
+// Most plugins that their marketplace does not list were given up or have moved, and nobody installs them.
+import { child, dirname, isInside, relative } from '../../base/paths.js';
+import type { Host } from '../../hosts/host.js';
+import { isRetired } from '../../index/placement.js';
+import { pluginsShipping } from '../../index/shipments.js';
+import { skillAround } from '../../project/discovery.js';
+import { defineQuery, type Library } from '../../project/library.js';
+import {
+  manifestIn,
+  marketplaceNameIn,
+  marketplacesAround,
+  type Plugin,
+  pluginsAround,
+  pluginWithKey,
+  readmeIn,
+} from '../../project/plugins.js';
+import { checkedTopOf } from '../skills/samples.js';
+
+export function liesInPassedOverPlugin(library: Library, path: string): boolean {
+  const [plugin] = pluginsAround(library, dirname(path));
+  if (!plugin || !isPassedOver(library, plugin.key)) return false;
+  const skill = skillAround(library, dirname(path));
+  return !skill || pluginsShipping(library, skill).every(({ entries }) => entries.length === 0);
+}
+
+const isPassedOver = defineQuery((library, key): boolean => {
+  const plugin = pluginWithKey(library, key);
+  if (!plugin || plugin.entries.length > 0) return false;
+  const { name, folder, hosts } = plugin;
+  const checked = checkedTopOf(library, folder);
+  if (isRetired(`${relative(checked, folder)}/`)) return true;
+  return hosts.every((host) => {
+    const around = marketplacesAround(library, host, folder);
+    // An entry may fetch this very folder, or misspell it.
+    if (around.some(({ entries }) => entries.some((entry) => entry.name === name && !entry.folder))) return false;
+    const above = around.find(({ top, entries }) => top !== folder && isInside(checked, top) && entries.length > 0);
+    return above !== undefined && !isForgotten(library, host, plugin, above);
+  });
+});
+
+/** There is a sign that it was meant to be listed. */
+export function isForgotten(
+  library: Library,
+  host: Host,
+  { name, folder, entries }: Plugin,
+  { file, top, byFolder }: { file: string; top: string; byFolder: ReadonlyMap<string | undefined, unknown> },
+): boolean {
+  if (entries.length > 0) return true;
+  const readme = readmeIn(library, top);
+  const installs = [...`${readme}\n${readmeIn(library, folder)}`.matchAll(/(install )?([\w-]+)(?:@([\w-]+))?/g)].filter(
+    ([, verb, word, from]) => word === name && (verb || from),
+  );
+  const ownName = marketplaceNameIn(library, file);
+  if (installs.length > 0) return installs.every(([, , , from = ownName]) => from === ownName);
+  const namesIn = (one: string) => [...(library.files.list(one)?.keys() ?? [])];
+  const holdsOnlyManifests = namesIn(folder).every((one) => one.endsWith('-plugin'));
+  if (readme !== '' || holdsOnlyManifests) return false;
+  const siblings = namesIn(dirname(folder)).map((one) => child(dirname(folder), one));
+  return siblings.every((one) => one === folder || byFolder.has(one) || !manifestIn(library, host, one));
+}
