@@ -222,6 +222,27 @@ tellsApart(
   (name) => `${subagent('.claude/agents/clerk', `skills: [${name}]`)}=== .claude/commands/review-pr.md\nReview it.\n`,
 );
 
+tellsApart('unknown-plugin-skill', [["`ipc.invoke('tools:fill')`", 'Invoke `tools:fill`.']], inPlugin);
+
+onlyRemarks(
+  'broken-plugin-path',
+  [['plugins/office/extras', 'extras']],
+  (folder) =>
+    marketplace([entry('office')]) +
+    plugin('office') +
+    marketplace([entry('gone'), entry('legal')]).replace('=== ', `=== ${folder}/`) +
+    skill(`${folder}/plugins/legal/skills/sign`),
+);
+
+onlyRemarks(
+  'unlisted-plugin',
+  [['', '=== plugins/legal/.github/plugin/plugin.json\n{ "name": "legal" }\n']],
+  (forCopilot) =>
+    marketplace([entry('office')]) +
+    marketplace([entry('office'), entry('legal')]).replace('.claude-plugin', '.github/plugin') +
+    `${plugin('office')}${plugin('legal')}${forCopilot}=== README.md\nPlugins.\n`,
+);
+
 const broken = (folder: string) =>
   `${manifest({ name: 'legal', commands: 'commands' }, folder)}${skill(`${folder}/skills/sign`)}`;
 const besideOffice = (text: string) => marketplace([entry('office')]) + plugin('office') + text;

@@ -22,7 +22,7 @@ import {
 } from '../../project/plugins.js';
 import { type Report, type RuleContext, unsafeFix } from '../rule.js';
 import { idsOf, reportEach } from '../skills/reporting.js';
-import { isLeftoverPlugin, isListedElsewhere } from './leftovers.js';
+import { isLeftoverMarketplace, isLeftoverPlugin } from './leftovers.js';
 import { isSamplePlugin } from './samples.js';
 
 /** The plugins that a manifest, marketplace or file of hooks says something of. */
@@ -62,8 +62,7 @@ const faultsIn = defineQuery((library, path): readonly HostFault[] => {
       isTarget(library, host, top, ownsFile(library, host, top, path));
     const marketplace = isAsked ? marketplaceOn(library, host, top) : undefined;
     if (top === undefined || marketplace?.file !== path) return [];
-    const isLeftover =
-      marketplace.entries.every(({ folder = top }) => folder === top) && isListedElsewhere(library, top);
+    const isLeftover = isLeftoverMarketplace(library, top, marketplace.entries);
     return [
       ...marketplace.faults.map((fault) => ({ ...fault, host, isLeftover, stopsMarketplace: true })),
       ...marketplace.entries.flatMap(({ faults }) => faults.map((fault) => ({ ...fault, host, isLeftover }))),

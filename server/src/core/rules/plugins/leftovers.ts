@@ -3,6 +3,7 @@ import { entryAt } from '../../base/files.js';
 import { child, isInside } from '../../base/paths.js';
 import { nodeAt } from '../../documents/yaml-tree.js';
 import type { Host } from '../../hosts/host.js';
+import type { MarketplaceEntry } from '../../hosts/plugins/support.js';
 import type { Library } from '../../project/library.js';
 import {
   type InstalledPlugin,
@@ -17,8 +18,16 @@ import {
 import { projectOf } from '../../project/project.js';
 
 /** Users get a plugin that another marketplace lists from there, and never add the one in its own folder. */
-export function isListedElsewhere(library: Library, top: string): boolean {
+function isListedElsewhere(library: Library, top: string): boolean {
   return pluginsAt(library, top).some(({ entries }) => entries.some((entry) => entry.top !== top));
+}
+
+/** It lists only a plugin that users get elsewhere, or was copied in with the contents of one. */
+export function isLeftoverMarketplace(library: Library, top: string, entries: readonly MarketplaceEntry[]): boolean {
+  const listsOnlyItself = entries.every(({ folder = top }) => folder === top);
+  return pluginsAround(library, top).some(
+    ({ folder }) => (folder !== top || listsOnlyItself) && isListedElsewhere(library, folder),
+  );
 }
 
 /** No entry lists it, and it lies in a listed plugin that ships it, or has no skills and lies around listed ones. */

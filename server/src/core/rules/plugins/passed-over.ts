@@ -10,6 +10,7 @@ import {
   marketplaceNameIn,
   marketplacesAround,
   type Plugin,
+  pluginHosts,
   pluginsAround,
   pluginWithKey,
   readmeIn,
@@ -38,6 +39,14 @@ const isPassedOver = defineQuery((library, key): boolean => {
   });
 });
 
+function isReadByListingHost(library: Library, host: Host, folder: string): boolean {
+  return pluginHosts.some(
+    (other) =>
+      manifestIn(library, other, folder) === manifestIn(library, host, folder) &&
+      marketplacesAround(library, other, folder).some(({ isOwn, byFolder }) => isOwn && byFolder.has(folder)),
+  );
+}
+
 /** There is a sign that it was meant to be listed. */
 export function isForgotten(
   library: Library,
@@ -45,7 +54,8 @@ export function isForgotten(
   { name, folder, entries }: Plugin,
   { file, top, byFolder }: { file: string; top: string; byFolder: ReadonlyMap<string | undefined, unknown> },
 ): boolean {
-  if (entries.length > 0) return true;
+  // A manifest that the listing host does not read was written for this one.
+  if (entries.length > 0) return !isReadByListingHost(library, host, folder);
   const readme = readmeIn(library, top);
   const installs = [...`${readme}\n${readmeIn(library, folder)}`.matchAll(/(install )?([\w-]+)(?:@([\w-]+))?/g)].filter(
     ([, verb, word, from]) => word === name && (verb || from),

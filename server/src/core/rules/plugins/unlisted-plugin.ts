@@ -22,7 +22,7 @@ export const unlistedPlugin = defineRule({
   id: 'unlisted-plugin',
   severity: 'warning',
   summary: 'A plugin lies among those of a marketplace, and no entry lists it.',
-  why: "Users install from the marketplace's entries, and cannot get a plugin that has none. A plugin inside a listed one, with a marketplace or an installer of its own, or in a folder from which the marketplace lists none, is left alone. So is one whose description or README opens by saying that it is deprecated or unpublished. It is a warning if a README installs it from this marketplace, if another host's marketplace lists it, or if the marketplace has no README and leaves out no other. Otherwise it is info, and so is what the other rules on plugins find in it, unless its own folder is the one checked.",
+  why: "Users install from the marketplace's entries, and cannot get a plugin that has none. A plugin inside a listed one, with a marketplace or an installer of its own, or in a folder from which the marketplace lists none, is left alone. So is one whose description or README opens by saying that it is deprecated or unpublished. It is a warning if a README installs it from this marketplace, if another host lists it and reads another of its manifests, or if the marketplace has no README and leaves out no other. Otherwise it is info, and so is what the other rules on plugins find in it, unless its own folder is the one checked.",
   example: { bad: listing('office'), good: listing('office', 'legal') },
   kinds: ['manifest'],
   file({ library, path, report }) {

@@ -7,7 +7,7 @@ import type { RuleContext } from '../../rule.js';
 import { lineAround } from '../reporting.js';
 import { columnOver, isIllustration, isInLog, titlesOver } from './intent.js';
 
-const CALLING = /(?<![\w-])(skills?|sub-?agents?|agents?|subagent_type|invoke[sd]?|dispatch)\b/i;
+const CALLING = /(?<![\w.-])(skills?|sub-?agents?|agents?|subagent_type|invoke[sd]?|dispatch)\b/i;
 const COMMIT_TYPE = /(feat|fix|chore|docs|refactor|test)(\([^)]*\))?!?: /.source;
 const COMMIT_MESSAGE = new RegExp(String.raw`\bgit commit\b|^\W*${COMMIT_TYPE}`);
 const FENCED_COMMIT_MESSAGE = new RegExp(String.raw`^.*\r?\n\s*${COMMIT_TYPE}`);
