@@ -26,6 +26,7 @@ onlyRemarks(
   [
     ['- `references/a.md`: the codes', '- Read `references/a.md` for the codes'],
     ['The codes that others read are in `references/a.md`.', 'Sort them, then load `references/a.md`.'],
+    ['Codes vary. Use cases are in `references/a.md`.', 'Codes vary. Use `references/a.md`.'],
     ['It is all in `references/a.md`.', 'Before you start. Consult `references/a.md`.'],
     ['See `references/a.md`.', 'Each task must meet `references/a.md`.'],
   ],
@@ -60,7 +61,8 @@ onlyRemarks(
   [
     ['If they typed `/tools:fill`, that is a known slip.', 'If they are done, run `/tools:fill`.'],
     ['The old skill `tools:fill` was slow.', 'Applica la skill `tools:fill`.'],
-    ['Invoke the `tools:fill` skill. Skip it if not installed.', 'Invoke the `tools:fill` skill.'],
+    ['Invoke the `tools:fill` skill. Skip it if not installed.', 'Invoke the `tools:fill` skill, and jq if available.'],
+    ['The log has `/tools:fill`.', 'The step requires the skill `tools:fill`.'],
     ['Their slip is `/tools:fill`.', 'If it is done, execute `/tools:fill`.'],
     ['The user says "fill" or invokes `/tools:fill`.', '- `/tools:fill`: fills in a form'],
   ],
@@ -99,7 +101,10 @@ tellsApart(
 
 onlyRemarks(
   'shadowed-by-command',
-  [['Read `SKILL.md` from the `pdf` skill.', 'Invoke the `pdf` skill and follow its SKILL.md.']],
+  [
+    ['Read `SKILL.md` from the `pdf` skill.', 'Invoke the `pdf` skill and follow its SKILL.md.'],
+    ['Follow the pdf skill: open its SKILL.md.', 'Invoke the pdf skill, per its SKILL.md. Read-only.'],
+  ],
   (text) => `${inPlugin('Fill.')}=== commands/pdf.md\n${text}\n`,
 );
 
@@ -183,8 +188,10 @@ onlyRemarks('ineffective-key', [['category: forms\nowner: legal', 'effort: low']
   skillWith('.claude/skills/pdf', `agent: Explore\n${keys}`),
 );
 
-onlyRemarks('unavailable-tool', [['List the fields.', 'Save the form.']], (body) =>
-  skillWith('.claude/skills/pdf', 'context: fork\nagent: Explore\nallowed-tools: Write', body),
+onlyRemarks(
+  'unavailable-tool',
+  ['Save the form.', 'This creates `report.md`.', 'レポートを保存する。'].map((body) => ['List the fields.', body]),
+  (body) => skillWith('.claude/skills/pdf', 'context: fork\nagent: Explore\nallowed-tools: Write', body),
 );
 
 onlyRemarks(
@@ -202,6 +209,12 @@ tellsApart(
     ['cp ROOT/a.sh ROOT/b.sh', 'cd /tmp && MODE=a ROOT/b.sh'],
     ['source ROOT/.env || true', 'sh ROOT/b.sh || true'],
     ['sh ROOT/a.sh || node ROOT/dist/a.js', 'sh ROOT/a.sh; node ROOT/dist/a.js'],
+    ['sh ROOT/a.sh ROOT/b.sh', 'powershell -NoProfile -File ROOT/b.ps1'],
+    ['echo a > ROOT/b.sh', 'timeout 5 python3.11 -X utf8 ROOT/b.py'],
+    ['ROOT/.venv/bin/python ROOT/a.sh', 'bash ROOT/setup-venv.sh'],
+    ['F=ROOT/b.sh; [ -x "$F" ] && "$F"', '[[ -d .git ]] && bash ROOT/b.sh'],
+    ['python3 ROOT/b.py || sh ROOT/a.sh', 'python3 ROOT/b.py || python ROOT/b.py'],
+    ['node --no-warnings ROOT/start', 'sh ROOT/start'],
     ['node ROOT/start', 'uv run ROOT/stop'],
     ['[ -f ROOT/b.sh ] && ROOT/b.sh', '"ROOT/b.sh" --all'],
   ],
@@ -243,6 +256,12 @@ onlyRemarks(
     `${plugin('office')}${plugin('legal')}${forCopilot}=== README.md\nPlugins.\n`,
 );
 
+tellsApart(
+  'invalid-manifest',
+  [['{ "description": "Again." }', '{ "commands": "./commands" }']],
+  (keys) => marketplace([entry('office'), entry('office', JSON.parse(keys))]) + plugin('office'),
+);
+
 const broken = (folder: string) =>
   `${manifest({ name: 'legal', commands: 'commands' }, folder)}${skill(`${folder}/skills/sign`)}`;
 const besideOffice = (text: string) => marketplace([entry('office')]) + plugin('office') + text;
@@ -251,6 +270,8 @@ test.each([
   [`${broken('plugins/legal')}=== README.md\nPlugins.\n`, []],
   [broken('_archive/legal'), []],
   [manifest({ name: 'legal', skills: './gone' }, 'plugins/legal'), []],
+  [`${broken('kit/legal')}=== README.md\nRun \`claude --plugin-dir kit/legal\`.\n`, ['invalid-manifest']],
+  [`${broken('plugins/legal')}=== README.md\nPlugins.\n=== plugins/legal/install.sh\n`, ['invalid-manifest']],
   [broken('plugins/legal'), ['invalid-manifest', 'unlisted-plugin']],
   [`${broken('plugins/legal')}=== README.md\n/plugin install legal\n`, ['invalid-manifest', 'unlisted-plugin']],
 ])('a plugin that its marketplace passes over is only remarked on, unless it was forgotten: %#', (text, serious) => {
@@ -277,6 +298,11 @@ test("a bare name may be a dependency's", () => {
   const parts = skillWith('skills/pdf', 'context: fork\nagent: lawyer') + subagent('agents/clerk', 'skills: [styles]');
   expect(seriousIn(manifest({ dependencies: ['legal'] }) + parts)).toEqual([]);
   expect(seriousIn(manifest() + parts).sort()).toEqual(['unavailable-skill', 'unknown-subagent']);
+  const misspelt = skillWith('skills/pdf', 'context: fork\nagent: clark') + subagent('agents/clerk', 'skills: [pdfs]');
+  expect(seriousIn(manifest({ dependencies: ['legal'] }) + misspelt).sort()).toEqual([
+    'unavailable-skill',
+    'unknown-subagent',
+  ]);
 });
 
 tellsApart(

@@ -39,6 +39,8 @@ export interface MarketplaceRules {
   entryFaults?(entry: Declaration): PluginFault[];
 }
 
+const CONTENT_KEYS = ['source', 'skills', 'commands', 'agents', 'hooks', 'mcpServers', 'lspServers', 'outputStyles'];
+
 export function marketplaceReader(rules: MarketplaceRules) {
   return (marketplace: Manifest, top: string, files: Files): Marketplace => {
     const { path: file, root } = marketplace;
@@ -60,7 +62,7 @@ export function marketplaceReader(rules: MarketplaceRules) {
         ...sourceKindFaults(file, nodeAt(node, 'source'), rules),
         ...(rules.entryFaults?.({ file, node }) ?? []),
       ];
-      const offer = JSON.stringify(['source', 'skills'].map((key) => toValue(nodeAt(node, key))));
+      const offer = JSON.stringify(CONTENT_KEYS.map((key) => toValue(nodeAt(node, key))));
       const earlier = name && offers.get(name.text);
       // A host that takes the first loses nothing by a mere repeat.
       if (name && earlier && (earlier !== offer || rules.isRefusedWhole))

@@ -1,39 +1,21 @@
 import { entryAt } from '../../base/files.js';
-import { ancestors, basename, dirname, resolve } from '../../base/paths.js';
-import { type Span, textOf } from '../../base/text.js';
+import { ancestors, resolve } from '../../base/paths.js';
+import { textOf } from '../../base/text.js';
 import { quote } from '../../base/wording.js';
 import { LEADING_PLUGIN_VARIABLE, writtenPaths } from '../../documents/written-paths.js';
 import { nodeAt } from '../../documents/yaml-tree.js';
 import { isLeftOut } from '../../project/ignoring.js';
-import type { Library } from '../../project/library.js';
 import { manifestAt } from '../../project/plugins.js';
 import { defineRule } from '../rule.js';
 import { exampleSkill } from '../skills/examples.js';
 import { reportEach } from '../skills/reporting.js';
 import { exampleManifest } from './examples.js';
 import { isCheckedWith, onTargetHosts, pluginsDescribedBy } from './faults.js';
+import { goesOn, isNeeded } from './hook-commands.js';
 import { commandsIn } from './hooks.js';
 
 const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'sh ${CLAUDE_PLUGIN_ROOT}/hooks/start.sh' }] }] };
 const PLUGIN = `${exampleManifest()}${exampleSkill()}=== hooks/hooks.json\n${JSON.stringify({ hooks }, undefined, 2)}\n`;
-
-/** At the start of a command, or after a program that runs or prints it. The text is still escaped for JSON. */
-const RUNS =
-  /(^"|[;&|]|\$\(|(?<![\w.-])((ba|z)?sh|python3?|node|bun|deno|tsx|ruby|perl|php|pwsh|run|exec|source|cat|then)( +-[\w-]+)*)( *\w+=\S+ )*[\s\\"']*$/;
-const DOES_WITHOUT = /(\[|test) (! )?-[defxr] |\|\| *(?!true|exit|echo|:| )|\bsource [^;&]*\|\||\bvenv\b/;
-
-function isNeeded(command: string, { start }: Span): boolean {
-  return RUNS.test(command.slice(0, start)) && !DOES_WITHOUT.test(command);
-}
-
-/** Into a variable or a pattern, into a name with a sign or a space in it, or with the ending that Node adds. */
-function goesOn({ files }: Library, target: string, rest: string): boolean {
-  const names = [...(files.list(dirname(target))?.keys() ?? [])];
-  return (
-    /^[$*{]/.test(rest) ||
-    names.some((name) => name.startsWith(basename(target) + rest.charAt(0)) || name === `${basename(target)}.js`)
-  );
-}
 
 export const missingHookScript = defineRule({
   id: 'missing-hook-script',
@@ -56,12 +38,11 @@ export const missingHookScript = defineRule({
         .flatMap(({ file, node }) =>
           commandsIn(nodeAt(node, 'hooks')).flatMap((command) => {
             const written = textOf(library.files.read(file).text, command.span);
-            return writtenPaths(written, false).flatMap(({ variable, path: inside, span }) => {
+            return writtenPaths(written, false).flatMap((named) => {
+              const { variable, path: inside, span } = named;
               const target = resolve(plugin.folder, inside);
-              const isOptional = !isNeeded(written, span);
-              const isWhole = !goesOn(library, target, written.slice(span.end));
-              if (!LEADING_PLUGIN_VARIABLE.test(variable) || isOptional || !isWhole || entryAt(library.files, target))
-                return [];
+              if (!LEADING_PLUGIN_VARIABLE.test(variable) || entryAt(library.files, target)) return [];
+              if (!isNeeded(written, named) || goesOn(library, written, named, target)) return [];
               const isBuilt = ancestors(target, plugin.folder)
                 .slice(0, -1)
                 .some((step) => isLeftOut(library, step, step !== target));

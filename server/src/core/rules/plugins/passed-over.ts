@@ -1,4 +1,5 @@
 // Most plugins that their marketplace does not list were given up or have moved, and nobody installs them.
+import { groupBy } from '../../base/groups.js';
 import { child, dirname, isInside, relative } from '../../base/paths.js';
 import type { Host } from '../../hosts/host.js';
 import { isRetired } from '../../index/placement.js';
@@ -30,14 +31,24 @@ const isPassedOver = defineQuery((library, key): boolean => {
   const { name, folder, hosts } = plugin;
   const checked = checkedTopOf(library, folder);
   if (isRetired(`${relative(checked, folder)}/`)) return true;
+  if (hasOwnInstaller(library, folder)) return false;
   return hosts.every((host) => {
     const around = marketplacesAround(library, host, folder);
     // An entry may fetch this very folder, or misspell it.
     if (around.some(({ entries }) => entries.some((entry) => entry.name === name && !entry.folder))) return false;
     const above = around.find(({ top, entries }) => top !== folder && isInside(checked, top) && entries.length > 0);
-    return above !== undefined && !isForgotten(library, host, plugin, above);
+    return above && !readmeWords(library, above.top).has(name) && !isForgotten(library, host, plugin, above);
   });
 });
+
+export function hasOwnInstaller({ files }: Library, folder: string): boolean {
+  return [...(files.list(folder)?.keys() ?? [])].some((name) => /^install\.(sh|ps1|py|[cm]?js)$/.test(name));
+}
+
+/** Each with whether it follows "install", and the marketplace after its `@`. */
+const readmeWords = defineQuery((library, folder) =>
+  groupBy([...readmeIn(library, folder).matchAll(/(install )?([\w-]+)(?:@([\w-]+))?/g)], ([, , word]) => word),
+);
 
 function isReadByListingHost(library: Library, host: Host, folder: string): boolean {
   return pluginHosts.some(
@@ -56,15 +67,14 @@ export function isForgotten(
 ): boolean {
   // A manifest that the listing host does not read was written for this one.
   if (entries.length > 0) return !isReadByListingHost(library, host, folder);
-  const readme = readmeIn(library, top);
-  const installs = [...`${readme}\n${readmeIn(library, folder)}`.matchAll(/(install )?([\w-]+)(?:@([\w-]+))?/g)].filter(
-    ([, verb, word, from]) => word === name && (verb || from),
-  );
+  const installs = [top, folder]
+    .flatMap((one) => readmeWords(library, one).get(name) ?? [])
+    .filter(([, verb, , from]) => verb || from);
   const ownName = marketplaceNameIn(library, file);
   if (installs.length > 0) return installs.every(([, , , from = ownName]) => from === ownName);
   const namesIn = (one: string) => [...(library.files.list(one)?.keys() ?? [])];
   const holdsOnlyManifests = namesIn(folder).every((one) => one.endsWith('-plugin'));
-  if (readme !== '' || holdsOnlyManifests) return false;
+  if (readmeIn(library, top) !== '' || holdsOnlyManifests) return false;
   const siblings = namesIn(dirname(folder)).map((one) => child(dirname(folder), one));
   return siblings.every((one) => one === folder || byFolder.has(one) || !manifestIn(library, host, one));
 }

@@ -53,7 +53,7 @@ const vocabularyOf = (text: string) => new Set(text.split('\n').flatMap(wordList
 
 /** How the skill's instructions reach the model all the same, if they do. */
 function standInFor(folder: string, name: string, skill: string, command: string): string | undefined {
-  const readsFile = (line: string) => /[\\/]SKILL\.md|\bread\b.*SKILL\.md/i.test(line) && line.includes(folder);
+  const readsFile = (line: string) => line.includes(folder) && /([\\/]|\b(read|open)\b.{0,200})SKILL\.md/i.test(line);
   if (command.split('\n').some(readsFile)) return 'the model gets this skill only by reading its file';
   const isCopy = overlap(vocabularyOf(skill), vocabularyOf(command)) >= COPY_OVERLAP;
   if (isCopy) return 'the model gets that copy in place of this skill';

@@ -35,7 +35,7 @@ export const unavailableSkill = defineRule({
   severity: 'warning',
   summary:
     'A subagent preloads a skill that is absent or manual-only, or a skill has the model call a manual-only one.',
-  why: 'Claude Code starts the subagent without the skill and says nothing. With `disable-model-invocation` only the user can start a skill, so the Skill tool refuses it. A built-in skill, one of a plugin from elsewhere, one that the subagent says to install or can do without, and advice that the user run a skill, are left alone.',
+  why: 'Claude Code starts the subagent without the skill and says nothing. With `disable-model-invocation` only the user can start a skill, so the Skill tool refuses it. A built-in skill, one of a plugin from elsewhere or perhaps of a dependency, one that the subagent says to install or can do without, and advice that the user run a skill, are left alone.',
   example: { bad: preloading('disable-model-invocation: true'), good: preloading() },
   isSetWide: true,
   kinds: ['subagent'],
@@ -87,9 +87,7 @@ function faultOfPreload(
   const [prefix = '', bare = prefix] = name.split(':');
   const isForeign = name.includes(':')
     ? !pluginsKnownAt(library, path).has(prefix)
-    : Object.hasOwn(BUNDLED, name) ||
-      hasDependencies(library, path) ||
-      skillFolderNames(library, projectOf(library, dirname(path))).has(name);
+    : Object.hasOwn(BUNDLED, name) || skillFolderNames(library, projectOf(library, dirname(path))).has(name);
   if (isProjectCommand(library, path, name)) return undefined;
   const holders = name.includes(':')
     ? [pluginsKnownAt(library, path).get(prefix)]
@@ -100,6 +98,7 @@ function faultOfPreload(
     bare,
     callablesNear(library, path).flatMap((one) => (one.kind === 'skill' ? one.name : [])),
   );
+  if (!meant && !name.includes(':') && hasDependencies(library, path)) return undefined;
   const edit = meant && { span: { start: span.end - bare.length, end: span.end }, text: meant };
   return {
     span,

@@ -18,7 +18,7 @@ export const unknownSubagent = defineRule({
   id: 'unknown-subagent',
   severity: 'warning',
   summary: "A forked skill's `agent` names no subagent of the project, of its plugin or of Claude Code.",
-  why: 'Claude Code then runs the skill in its general-purpose subagent, without the prompt, tools and model that were meant, and says nothing. A subagent of a plugin from elsewhere is left alone.',
+  why: 'Claude Code then runs the skill in its general-purpose subagent, without the prompt, tools and model that were meant, and says nothing. A subagent of a plugin from elsewhere is left alone, and so is a name like no other in a plugin with `dependencies`.',
   example: { bad: forkingTo('clark'), good: forkingTo('clerk') },
   isSetWide: true,
   skill({ library, path, report }, { header }) {
@@ -30,12 +30,11 @@ export const unknownSubagent = defineRule({
     )
       return;
     const name = agent.text.trim();
-    const isForeign = name.includes(':')
-      ? !pluginsKnownAt(library, path).has(name.slice(0, name.indexOf(':')))
-      : hasDependencies(library, path);
+    const isForeign = name.includes(':') && !pluginsKnownAt(library, path).has(name.slice(0, name.indexOf(':')));
     if (isForeign || BUILT_IN.includes(name) || resolveCalled(library, path, name, 'subagent')) return;
     const near = callablesNear(library, path).flatMap((one) => (one.kind === 'subagent' ? one.name : []));
     const meant = nearestTo(name, [...near, ...BUILT_IN]);
+    if (!meant && !name.includes(':') && hasDependencies(library, path)) return;
     report({
       span: agent.span,
       message: `There is no subagent ${quote(name)} here, so the skill runs in the general-purpose one`,

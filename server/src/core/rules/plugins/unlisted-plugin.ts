@@ -8,7 +8,7 @@ import { exampleSkill } from '../skills/examples.js';
 import { FILE_START, shownFrom } from '../skills/reporting.js';
 import { exampleManifest, exampleMarketplace } from './examples.js';
 import { pluginsDescribedBy } from './faults.js';
-import { isForgotten } from './passed-over.js';
+import { hasOwnInstaller, isForgotten } from './passed-over.js';
 
 const plugin = (name: string, skill: string) =>
   exampleManifest({ name }, `plugins/${name}/.claude-plugin/plugin.json`) +
@@ -22,7 +22,7 @@ export const unlistedPlugin = defineRule({
   id: 'unlisted-plugin',
   severity: 'warning',
   summary: 'A plugin lies among those of a marketplace, and no entry lists it.',
-  why: "Users install from the marketplace's entries, and cannot get a plugin that has none. A plugin inside a listed one, with a marketplace or an installer of its own, or in a folder from which the marketplace lists none, is left alone. So is one whose description or README opens by saying that it is deprecated or unpublished. It is a warning if a README installs it from this marketplace, if another host lists it and reads another of its manifests, or if the marketplace has no README and leaves out no other. Otherwise it is info, and so is what the other rules on plugins find in it, unless its own folder is the one checked.",
+  why: "Users install from the marketplace's entries, and cannot get a plugin that has none. A plugin inside a listed one, with a marketplace or an installer of its own, or in a folder from which the marketplace lists none, is left alone. So is one whose description or README opens by saying that it is deprecated or unpublished. It is a warning if a README installs it from this marketplace, if another host lists it and reads another of its manifests, or if the marketplace has no README and leaves out no other. Otherwise it is info.",
   example: { bad: listing('office'), good: listing('office', 'legal') },
   kinds: ['manifest'],
   file({ library, path, report }) {
@@ -63,10 +63,6 @@ export const unlistedPlugin = defineRule({
     }
   },
 });
-
-function hasOwnInstaller({ files }: Library, folder: string): boolean {
-  return [...(files.list(folder)?.keys() ?? [])].some((name) => /^install\.(sh|ps1|py|[cm]?js)$/.test(name));
-}
 
 /** As a label or of the plugin itself: one that "finds deprecated calls" is in use. */
 const WITHDRAWN =

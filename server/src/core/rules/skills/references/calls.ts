@@ -34,10 +34,10 @@ export function isCall({ library, path, text }: RuleContext, { pluginSpan, name,
 }
 
 const ORDER =
-  /\b((re-?)?run|use|using|invoke|call|try|dispatch|spawn|launch|start|load|see|then|execute|follow|type|enter|via|with|to|subagent_type)\b(\W+\w+){0,3}\W*$|\b(Skill|Task|Agent)\(\W*(\w+\W+)?$/i;
+  /\b((re-?)?run|use|using|invoke|call|try|dispatch|spawn|launch|start|load|see|then|execute|follow|type|enter|requires?|needs?|via|with|to|subagent_type)\b(\W+\w+){0,3}\W*$|\b(Skill|Task|Agent)\(\W*(\w+\W+)?$/i;
 /** An order in another language cannot be told from other prose. */
 const ENGLISH = /\b(the|if|or|is|of|and|that|they|their|it|has)\b/i;
-const OPTIONAL = /\bif (it is |it's )?(not )?(installed|available)\b/i;
+const OPTIONAL = /\bif (it is |it's )?(installed|not (installed|available))\b/i;
 const OPENS_ITEM = /(^|[|:→])[\W\d]*$/;
 
 /** The reader is told to call it, or is offered it in a list. Other prose may well speak of a wrong name. */

@@ -33,7 +33,7 @@ const CREDITS = /^\W*(credits|attributions?|acknowledge?ments)\b/i;
 const CITES = /([(（]|\bper( the [\w -]{1,40} in)?\s)`$/;
 
 const ORDERS =
-  /(^|[.:,;]|\b(first|then|and|always))[\s\d.)>*-]*(read|load|follow|open|consult|apply|use)\b|\bmust\b|读取|阅读/i;
+  /(^|[.:,;]|\b(first|then|and|always))[\s\d.)>*-]*(read|load|follow|open|consult|apply|use(?! cases?))\b|\bmust\b|读取|阅读/i;
 
 export const misplacedResource = defineRule({
   id: 'misplaced-resource',

@@ -29,7 +29,7 @@ export const unknownPluginSkill = defineRule({
   id: 'unknown-plugin-skill',
   severity: 'warning',
   summary: 'A skill calls `plugin:name`, and that plugin of the project has no such skill, command or subagent.',
-  why: 'The call fails, and the model carries on without it. Other words with a colon, such as `test:unit`, are left alone unless they follow a slash or their line speaks of a skill or an agent. So are examples, logs, names that their line, column or heading says are gone or yet to come, skills that Git ignores or that lie in an empty submodule, plugins from elsewhere, and skills about writing plugins. A name that a sentence only speaks of is info.',
+  why: "The call fails, and the model carries on without it. Other words with a colon, such as `test:unit`, are left alone unless they follow a slash or their line speaks of a skill or an agent. So are examples, logs, names that their line, column or heading says are gone or yet to come, skills that Git ignores or that lie in an empty submodule, plugins from elsewhere, and skills about writing plugins. A name that a sentence only speaks of or calls optional, or that only the project's own commands have, is info.",
   example: { bad: calling('signs'), good: calling('sign') },
   page(context, skillPath) {
     const { library, path, text } = context;
@@ -49,11 +49,11 @@ export const unknownPluginSkill = defineRule({
         !isNamedInManifest(called) &&
         !isGeminiCommand(context, called) &&
         !installsNamesake(context, skillPath, called) &&
-        !isProjectCommand(library, path, `${called.plugin.name}:${called.name}`) &&
         !isKnownToNamesake(library, path, called),
     );
     reportEach(context, calls, ({ plugin, pluginSpan, name, span }) => {
-      const severity = isOrdered(text, pluginSpan.start) ? 'warning' : 'info';
+      const isLocal = isProjectCommand(library, path, `${plugin.name}:${name}`);
+      const severity = isOrdered(text, pluginSpan.start) && !isLocal ? 'warning' : 'info';
       const names = callablesOf(library, plugin.key).map((one) => one.name);
       const holder = [...pluginsKnownAt(library, path).values()].find(({ key }) =>
         callablesOf(library, key).some((one) => one.name === name),

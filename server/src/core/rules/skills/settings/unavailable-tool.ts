@@ -68,7 +68,8 @@ export const unavailableTool = defineRule({
   },
 });
 
-const WRITES = /\b(write|save|edit|update|fix|apply|modify)\b/i;
+/** A body in another script may well ask for it. */
+const WRITES = /\b(writ|sav|edit|updat|fix|appl[iy]|modif|creat|append|generat)|(?![a-z])\p{L}{2}(?<![a-z])/iu;
 
 const KNOWN_MISSING =
   /\b(no|not|never|avoid|nicht|cannot|without|unavailable|fork(ed)?|sub-?agents?|parent|caller|main)\b|n['’]t\b|ない|ません|不|禁止|없|않/i;
