@@ -190,7 +190,10 @@ onlyRemarks('ineffective-key', [['category: forms\nowner: legal', 'effort: low']
 
 onlyRemarks(
   'unavailable-tool',
-  ['Save the form.', 'This creates `report.md`.', 'レポートを保存する。'].map((body) => ['List the fields.', body]),
+  [
+    ['Write the prompt in your reply.', 'Save it with the Write tool.'],
+    ['List the fields.', 'Make the folder before the first `Write` call.'],
+  ],
   (body) => skillWith('.claude/skills/pdf', 'context: fork\nagent: Explore\nallowed-tools: Write', body),
 );
 
@@ -243,7 +246,9 @@ onlyRemarks(
   (folder) =>
     marketplace([entry('office')]) +
     plugin('office') +
-    marketplace([entry('gone'), entry('legal')]).replace('=== ', `=== ${folder}/`) +
+    marketplace([entry('gone'), entry('legal')])
+      .replace('=== ', `=== ${folder}/`)
+      .replace('"acme"', '"extras"') +
     skill(`${folder}/plugins/legal/skills/sign`),
 );
 
@@ -260,6 +265,17 @@ tellsApart(
   'invalid-manifest',
   [['{ "description": "Again." }', '{ "commands": "./commands" }']],
   (keys) => marketplace([entry('office'), entry('office', JSON.parse(keys))]) + plugin('office'),
+);
+
+onlyRemarks(
+  'broken-plugin-path',
+  [['acme', 'extras']],
+  (name) =>
+    marketplace([entry('office')]) +
+    plugin('office') +
+    marketplace([entry('office')])
+      .replace('=== ', '=== plugins/')
+      .replace('"acme"', `"${name}"`),
 );
 
 const broken = (folder: string) =>

@@ -65,7 +65,7 @@ describe('a key that needs another', () => {
 describe('a tool that the skill lacks', () => {
   test.each([
     ['context: fork', 'Pick the form with AskUserQuestion.', ['AskUserQuestion']],
-    ['context: fork\nagent: Explore\nallowed-tools: Read Write Edit', 'Save the form.', ['Write']],
+    ['context: fork\nagent: Explore\nallowed-tools: Read Write Edit', 'Save the form with the Write tool.', ['Write']],
     ['allowed-tools: Read Edit\ndisallowed-tools: Edit', 'Fill.', ['Edit']],
     ['allowed-tools: Bash\ndisallowed-tools: Bash(rm *)', 'Fill.', []],
     ['context: fork', 'Do not use AskUserQuestion; return your questions.', []],

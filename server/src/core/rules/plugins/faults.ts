@@ -62,7 +62,7 @@ const faultsIn = defineQuery((library, path): readonly HostFault[] => {
       isTarget(library, host, top, ownsFile(library, host, top, path));
     const marketplace = isAsked ? marketplaceOn(library, host, top) : undefined;
     if (top === undefined || marketplace?.file !== path) return [];
-    const isLeftover = isLeftoverMarketplace(library, top, marketplace.entries);
+    const isLeftover = isLeftoverMarketplace(library, host, top);
     return [
       ...marketplace.faults.map((fault) => ({ ...fault, host, isLeftover, stopsMarketplace: true })),
       ...marketplace.entries.flatMap(({ faults }) => faults.map((fault) => ({ ...fault, host, isLeftover }))),

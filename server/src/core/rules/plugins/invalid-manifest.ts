@@ -12,7 +12,7 @@ export const invalidManifest = defineRule({
   id: 'invalid-manifest',
   severity: 'error',
   summary: 'A host refuses a plugin or a whole marketplace because of its manifest.',
-  why: 'One value of the wrong type, or a path without `./`, and none of the skills arrives. So does a broken hook that guards permissions. Only what stops an install is reported: a missing author or README is not. A manifest among samples or test data is left alone, and one without skills that lies around listed plugins and is not listed itself is info. So is a marketplace within a plugin that another lists, and a manifest among the skills of a listed plugin.',
+  why: 'One value of the wrong type, or a path without `./`, and none of the skills arrives. So does a broken hook that guards permissions. Only what stops an install is reported: a missing author or README is not. A manifest among samples or test data is left alone, and one without skills that lies around listed plugins and is not listed itself is info. So is a marketplace below one of the same name or within a plugin that another lists, and a manifest among the skills of a listed plugin.',
   example: {
     bad: exampleManifest({ skills: 'skills' }) + exampleSkill(),
     good: exampleManifest({ skills: './skills' }) + exampleSkill(),

@@ -3,12 +3,12 @@ import { entryAt } from '../../base/files.js';
 import { child, isInside } from '../../base/paths.js';
 import { nodeAt } from '../../documents/yaml-tree.js';
 import type { Host } from '../../hosts/host.js';
-import type { MarketplaceEntry } from '../../hosts/plugins/support.js';
 import type { Library } from '../../project/library.js';
 import {
   type InstalledPlugin,
   installedOn,
   manifestIn,
+  marketplaceNameIn,
   marketplacesAround,
   type Plugin,
   pluginHosts,
@@ -22,9 +22,13 @@ function isListedElsewhere(library: Library, top: string): boolean {
   return pluginsAt(library, top).some(({ entries }) => entries.some((entry) => entry.top !== top));
 }
 
-/** It lists only a plugin that users get elsewhere, or was copied in with the contents of one. */
-export function isLeftoverMarketplace(library: Library, top: string, entries: readonly MarketplaceEntry[]): boolean {
-  const listsOnlyItself = entries.every(({ folder = top }) => folder === top);
+/** It is a copy of one above it, lists only a plugin that users get elsewhere, or was copied in with the contents of one. */
+export function isLeftoverMarketplace(library: Library, host: Host, top: string): boolean {
+  const [own, ...above] = marketplacesAround(library, host, top);
+  if (!own) return false;
+  const name = marketplaceNameIn(library, own.file);
+  if (above.some(({ file }) => marketplaceNameIn(library, file) === name)) return true;
+  const listsOnlyItself = own.entries.every(({ folder = top }) => folder === top);
   return pluginsAround(library, top).some(
     ({ folder }) => (folder !== top || listsOnlyItself) && isListedElsewhere(library, folder),
   );

@@ -17,7 +17,7 @@ export const unavailableTool = defineRule({
   id: 'unavailable-tool',
   severity: 'warning',
   summary: 'A skill counts on a tool that Claude Code does not give it.',
-  why: 'Under `context: fork` a subagent runs the skill. It cannot ask the user or enter plan mode, and the agents `Explore` and `Plan` cannot write either. A tool in `disallowed-tools` is gone whatever `allowed-tools` says. A skill that says that the tool is missing is left alone, and one that allows a question, a plan or a write and never asks for it is info, as is one that a subagent preloads.',
+  why: 'Under `context: fork` a subagent runs the skill. It cannot ask the user or enter plan mode, and the agents `Explore` and `Plan` cannot write either. A tool in `disallowed-tools` is gone whatever `allowed-tools` says. A skill that says that the tool is missing is left alone, and one that allows a question, a plan or a write and never names that tool in its body is info, as is one that a subagent preloads.',
   example: { bad: exampleSkill({ keys: 'context: fork', body: ASKING }), good: exampleSkill({ body: ASKING }) },
   skill(context, skill) {
     const { text, path, report } = context;
@@ -68,8 +68,8 @@ export const unavailableTool = defineRule({
   },
 });
 
-/** A body in another script may well ask for it. */
-const WRITES = /\b(writ|sav|edit|updat|fix|appl[iy]|modif|creat|append|generat)|(?![a-z])\p{L}{2}(?<![a-z])/iu;
+/** Lists of tools are copied whole, so only a body that names one is sure to need it. */
+const WRITES = /`(Write|Edit|NotebookEdit)`|\b(Write|Edit|NotebookEdit) tool\b/;
 
 const KNOWN_MISSING =
   /\b(no|not|never|avoid|nicht|cannot|without|unavailable|fork(ed)?|sub-?agents?|parent|caller|main)\b|n['’]t\b|ない|ません|不|禁止|없|않/i;
