@@ -29,7 +29,7 @@ const KEYS: object[] = [
   ...[{ author: 'me' }, { author: {} }, { author: { name: '' } }, { homepage: 'nope' }, { repository: { url: 'x' } }],
   ...[{ license: {} }, { keywords: 'a' }, { keywords: [1] }, { tags: 'a' }, { category: 3 }, { strict: 'no' }],
   ...[3, null, [{ path: './skills' }], ['skills'], ['../x'], ['/x'], './skills', '.'].map((skills) => ({ skills })),
-  ...['./gone', 'commands', 3, { a: { content: 'x' } }, { a: 'x' }, [{ name: 'a' }]].map((commands) => ({ commands })),
+  ...['./gone', 'commands', 3, { b: { content: 'x' } }, { a: 'x' }, [{ name: 'a' }]].map((commands) => ({ commands })),
   ...['./skills', ['./gone.md'], ['a.md'], { a: './a.md' }].map((agents) => ({ agents })),
   ...['./gone.json', './hooks', {}, [], 3, { PreToolUse: 3 }, { Stop: 3 }, { PreToolUse: [guard] }].map((hooks) => ({
     hooks,
@@ -197,6 +197,22 @@ ${skill('tools/skills/notes')}${subagent('clerk', 'tools:clerk')}${subagent('fil
   expect(sent).toContain('- tools:filer: Is the filer.');
   expect(sent).toContain('- tools:tools:clerk: Is the clerk.');
   expect((await runIsolated(installClaudeCode(), ['plugin', 'list'], { home })).stdout).toContain('partly loaded');
+});
+
+test("a command with no description takes a skill's calls, and leaves it its line in the catalog", async () => {
+  const top = writeFixture(
+    marketplace([{ name: 'tools', source: './' }]) +
+      manifest({ commands: { pdf: { content: 'Text of the command.' } } }) +
+      skill('skills/pdf', 'Text of the skill.', 'Fills in forms.'),
+  );
+  const sent = await claudeCodeSession(await installInClaudeCode([{ top, name: 'acme', plugins: ['tools'] }]), [
+    'tools:pdf',
+  ]);
+  expect(sent).toContain('- tools:pdf: Fills in forms.');
+  expect(sent).toContain('Text of the command.');
+  expect(sent).not.toContain('Text of the skill.');
+  const { library } = new Workspace({ disk, machine: MACHINE, openedFolders: [top] });
+  expect(findingsOf(library)).toMatchObject([{ rule: 'shadowed-by-command', severity: 'error' }]);
 });
 
 test('commands have our names, and take the place of the same skills', async () => {
