@@ -16,3 +16,10 @@ export function tellsApart(rule: string, rows: [harmless: string, faulty: string
     expect(seriousIn(around(faulty))).toEqual([rule]);
   });
 }
+
+export function onlyRemarks(rule: string, rows: [mild: string, serious: string][], around = (text: string) => text) {
+  test.each(rows)(`${rule} only remarks on %j`, (mild, serious) => {
+    expect(findingsIn(around(mild)).filter((found) => found.rule === rule)).toMatchObject([{ severity: 'info' }]);
+    expect(seriousIn(around(serious))).toEqual([rule]);
+  });
+}

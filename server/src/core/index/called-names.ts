@@ -151,8 +151,9 @@ export function isProjectCommand(library: Library, from: string, name: string): 
   return isFile(library.files, child(project, `.claude/commands/${name.replaceAll(':', '/')}.md`));
 }
 
-/** Its names may be those of plugins from elsewhere, which are installed with it. */
-export function hasDependencies(library: Library, file: string): boolean {
+/** A bare name may be that of a plugin from elsewhere, which is installed with the file's own. */
+export function mayBeOfDependency(library: Library, file: string, name: string): boolean {
+  if (name.includes(':')) return false;
   return pluginsAround(library, dirname(file)).some(({ manifests }) =>
     manifests.some(({ root }) => itemsAt(root, 'dependencies').length > 0),
   );

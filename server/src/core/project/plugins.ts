@@ -258,12 +258,17 @@ export function readPlugin(
   return host.plugins?.install({ folder, manifest, entry, files: library.files, readManifest });
 }
 
-/** Of an entry that has the plugin's name, and whose source leads to no folder. */
-function astrayFaults(library: Library, host: Host, { folder, name }: Plugin): PluginFault[] {
+/** Those that have the plugin's name and no folder: they fetch it from elsewhere, or misspell its path. */
+export function entriesWithoutFolder(library: Library, host: Host, { folder, name }: Plugin): MarketplaceEntry[] {
   return marketplacesAround(library, host, folder)
     .flatMap(({ entries }) => entries)
-    .filter((entry) => entry.name === name && entry.folder === undefined)
-    .flatMap(({ faults }) => faults.filter(({ kind }) => kind === 'path'));
+    .filter((entry) => entry.name === name && entry.folder === undefined);
+}
+
+function astrayFaults(library: Library, host: Host, plugin: Plugin): PluginFault[] {
+  return entriesWithoutFolder(library, host, plugin).flatMap(({ faults }) =>
+    faults.filter(({ kind }) => kind === 'path'),
+  );
 }
 
 const installed = defineQuery((library, key): InstalledPlugin | undefined => {

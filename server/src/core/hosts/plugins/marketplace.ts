@@ -40,6 +40,7 @@ export interface MarketplaceRules {
 }
 
 const CONTENT_KEYS = ['source', 'skills', 'commands', 'agents', 'hooks', 'mcpServers', 'lspServers', 'outputStyles'];
+const contentOf = (entry: YamlNode) => JSON.stringify(CONTENT_KEYS.map((key) => toValue(nodeAt(entry, key))));
 
 export function marketplaceReader(rules: MarketplaceRules) {
   return (marketplace: Manifest, top: string, files: Files): Marketplace => {
@@ -54,7 +55,7 @@ export function marketplaceReader(rules: MarketplaceRules) {
       ...(rules.ownFaults?.({ file, node: root }) ?? []),
     ];
     const pluginRoot = textAt(root, 'metadata', 'pluginRoot')?.text;
-    const offers = new Map<string, string>();
+    const firstByName = new Map<string, YamlNode>();
     const entries = itemsAt(root, 'plugins').map((node, index): MarketplaceEntry => {
       const name = textAt(node, 'name');
       const own = [
@@ -62,12 +63,11 @@ export function marketplaceReader(rules: MarketplaceRules) {
         ...sourceKindFaults(file, nodeAt(node, 'source'), rules),
         ...(rules.entryFaults?.({ file, node }) ?? []),
       ];
-      const offer = JSON.stringify(CONTENT_KEYS.map((key) => toValue(nodeAt(node, key))));
-      const earlier = name && offers.get(name.text);
+      const earlier = name && firstByName.get(name.text);
       // A host that takes the first loses nothing by a mere repeat.
-      if (name && earlier && (earlier !== offer || rules.isRefusedWhole))
+      if (name && earlier && (rules.isRefusedWhole || contentOf(earlier) !== contentOf(node)))
         own.push(invalid(file, name, `An earlier entry is named ${quote(name.text)} too`));
-      if (name && !earlier) offers.set(name.text, offer);
+      if (name && !earlier) firstByName.set(name.text, node);
       if (rules.isRefusedWhole) faults.push(...own.splice(0));
       const source = textAt(node, 'source') ?? rules.pathInSource?.(nodeAt(node, 'source'));
       const { folder, fault } = source ? followSource(files, { file, top, pluginRoot }, source, rules) : NOWHERE;

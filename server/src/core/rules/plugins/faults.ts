@@ -82,6 +82,7 @@ const faultsIn = defineQuery((library, path): readonly HostFault[] => {
   return [...ofMarketplace, ...ofPlugins];
 });
 
+/** The name is asked first, so that a host that is no target never reads another's marketplace. */
 function ownsFile(library: Library, host: Host, top: string, path: string): boolean {
   const isOwnName = host.plugins?.impliedBy.some((own) => child(top, own) === path);
   return !!isOwnName && marketplaceOn(library, host, top)?.isOwn === true;

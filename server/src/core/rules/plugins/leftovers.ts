@@ -5,6 +5,7 @@ import { nodeAt } from '../../documents/yaml-tree.js';
 import type { Host } from '../../hosts/host.js';
 import type { Library } from '../../project/library.js';
 import {
+  entriesWithoutFolder,
   type InstalledPlugin,
   installedOn,
   manifestIn,
@@ -35,14 +36,14 @@ export function isLeftoverMarketplace(library: Library, host: Host, top: string)
 }
 
 /** No entry lists it, and it lies in a listed plugin that ships it, or has no skills and lies around listed ones. */
-export function isLeftoverPlugin(library: Library, host: Host, { name, folder, entries, manifests }: Plugin): boolean {
+export function isLeftoverPlugin(library: Library, host: Host, plugin: Plugin): boolean {
+  const { folder, entries, manifests } = plugin;
   if (entries.length > 0) return false;
   const shipsIt = ({ skills }: InstalledPlugin) => skills.some(({ path }) => isInside(folder, path));
   const listedAbove = pluginsAround(library, folder).filter((outer) => outer.entries.length > 0);
   if (listedAbove.flatMap(({ key }) => installedOn(library, host, key) ?? []).some(shipsIt)) return true;
+  if (entriesWithoutFolder(library, host, plugin).length > 0) return false;
   const listed = marketplacesAround(library, host, folder).flatMap((marketplace) => marketplace.entries);
-  // An entry may fetch this very repository.
-  if (listed.some((entry) => entry.name === name && entry.folder === undefined)) return false;
   return (
     listed.some((entry) => isInside(folder, entry.folder ?? entry.top)) &&
     !manifests.some(({ root }) => nodeAt(root, 'skills')) &&

@@ -7,6 +7,7 @@ import { pluginsShipping } from '../../index/shipments.js';
 import { skillAround } from '../../project/discovery.js';
 import { defineQuery, type Library } from '../../project/library.js';
 import {
+  entriesWithoutFolder,
   manifestIn,
   marketplaceNameIn,
   marketplacesAround,
@@ -33,10 +34,10 @@ const isPassedOver = defineQuery((library, key): boolean => {
   if (isRetired(`${relative(checked, folder)}/`)) return true;
   if (hasOwnInstaller(library, folder)) return false;
   return hosts.every((host) => {
-    const around = marketplacesAround(library, host, folder);
-    // An entry may fetch this very folder, or misspell it.
-    if (around.some(({ entries }) => entries.some((entry) => entry.name === name && !entry.folder))) return false;
-    const above = around.find(({ top, entries }) => top !== folder && isInside(checked, top) && entries.length > 0);
+    if (entriesWithoutFolder(library, host, plugin).length > 0) return false;
+    const above = marketplacesAround(library, host, folder).find(
+      ({ top, entries }) => top !== folder && isInside(checked, top) && entries.length > 0,
+    );
     return above && !readmeWords(library, above.top).has(name) && !isForgotten(library, host, plugin, above);
   });
 });

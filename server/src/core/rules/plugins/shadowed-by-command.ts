@@ -26,9 +26,10 @@ export const shadowedByCommand = defineRule({
       const name = plugin && !miss ? catalogFactsOn(library, host, path)?.name : undefined;
       const command = name && commandNamed(library, host, installation, name);
       if (!command) continue;
-      const standIn = isPointerTo(name, text.slice(header?.bodyStart), library.files.read(command).text)
+      const commandText = library.files.read(command).text;
+      const standIn = isPointerTo(name, text.slice(header?.bodyStart), commandText)
         ? 'this skill only points to it'
-        : standInFor(basename(dirname(path)), ownName, text, library.files.read(command).text);
+        : standInFor(basename(dirname(path)), ownName, text, commandText);
       report({
         severity: standIn ? 'info' : 'error',
         span: scalarAt(header?.root, 'name')?.span ?? FILE_START,

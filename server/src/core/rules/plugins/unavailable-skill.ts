@@ -6,10 +6,10 @@ import { BUNDLED } from '../../hosts/assistants/claude-code/catalog.js';
 import { claudeCode } from '../../hosts/assistants/claude-code/index.js';
 import {
   callablesNear,
-  hasDependencies,
   isProjectCommand,
   isSubagentFile,
   isYetToCome,
+  mayBeOfDependency,
   pluginsKnownAt,
   preloadsOf,
   resolveCalled,
@@ -98,7 +98,7 @@ function faultOfPreload(
     bare,
     callablesNear(library, path).flatMap((one) => (one.kind === 'skill' ? one.name : [])),
   );
-  if (!meant && !name.includes(':') && hasDependencies(library, path)) return undefined;
+  if (!meant && mayBeOfDependency(library, path, name)) return undefined;
   const edit = meant && { span: { start: span.end - bare.length, end: span.end }, text: meant };
   return {
     span,

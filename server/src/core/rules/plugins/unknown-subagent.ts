@@ -3,7 +3,7 @@ import { quote } from '../../base/wording.js';
 import { replaceScalar } from '../../documents/yaml-spelling.js';
 import { scalarAt } from '../../documents/yaml-tree.js';
 import { claudeCode } from '../../hosts/assistants/claude-code/index.js';
-import { callablesNear, hasDependencies, pluginsKnownAt, resolveCalled } from '../../index/called-names.js';
+import { callablesNear, mayBeOfDependency, pluginsKnownAt, resolveCalled } from '../../index/called-names.js';
 import { targetHostsOf } from '../../index/targets.js';
 import { defineRule, unsafeFix } from '../rule.js';
 import { exampleSkill } from '../skills/examples.js';
@@ -34,7 +34,7 @@ export const unknownSubagent = defineRule({
     if (isForeign || BUILT_IN.includes(name) || resolveCalled(library, path, name, 'subagent')) return;
     const near = callablesNear(library, path).flatMap((one) => (one.kind === 'subagent' ? one.name : []));
     const meant = nearestTo(name, [...near, ...BUILT_IN]);
-    if (!meant && !name.includes(':') && hasDependencies(library, path)) return;
+    if (!meant && mayBeOfDependency(library, path, name)) return;
     report({
       span: agent.span,
       message: `There is no subagent ${quote(name)} here, so the skill runs in the general-purpose one`,
