@@ -125,6 +125,41 @@ describe('renaming', () => {
   });
 });
 
+describe('a subagent or a command in a subfolder', () => {
+  const NESTED = `${PROJECT}=== office/agents/desk/typist.md\n---\nname: typist\n---\nType.
+=== office/agents/desk/usher.md\n---\nname: usher\n---\nGreet.
+=== office/commands/post/stamp.md\nStamp it.
+${skill('mail/skills/type', 'Have office:desk:typist do it, then run /office:post:stamp. The skill keeps office:state:draft.')}`;
+  const saying = (typist: string, stamp: string) => [
+    `Have ${typist} do it, then run /${stamp}. The skill keeps office:state:draft.`,
+  ];
+  const rename = (text: string, name: string) => {
+    const project = at(text, NESTED);
+    return outcome(project, renameAt(...project.at, name))['mail/skills/type/SKILL.md'];
+  };
+
+  test('has a definition, and a key with as many colons is no unknown name', () => {
+    expect(placeOf(definitionAt(...at('Have office:de', NESTED).at)!.target)).toBe('office/agents/desk/typist.md:2');
+    expect(marked(NESTED).filter((finding) => finding.includes('unknown-plugin-skill'))).toEqual([]);
+  });
+
+  test('is renamed in its calls, unless a neighbour has the name', () => {
+    expect(rename('name: ty', 'clerk')).toEqual(saying('office:desk:clerk', 'office:post:stamp'));
+    expect(rename('post:st', 'pdf')).toEqual(saying('office:desk:typist', 'office:post:pdf'));
+    expect(() => rename('name: ty', 'usher')).toThrow(/taken/);
+  });
+
+  test.each([
+    ['office/agents/desk', 'office/agents/hall', 'office:hall:typist', 'office:post:stamp'],
+    ['office/agents/desk/typist.md', 'mail/agents/typist.md', 'mail:typist', 'office:post:stamp'],
+    ['office/commands/post/stamp.md', 'office/commands/a/b/seal.md', 'office:desk:typist', 'office:a:b:seal'],
+  ])('is followed from %s to %s', (from, to, typist, stamp) => {
+    const project = openFixture(NESTED);
+    const changes = followMoves(project.library, [{ from: `${TOP}/${from}`, to: `${TOP}/${to}` }]);
+    expect(outcome(project, changes)['mail/skills/type/SKILL.md']).toEqual(saying(typist, stamp));
+  });
+});
+
 describe('a move', () => {
   const move = (from: string, to: string) => {
     const project = openFixture(PROJECT);

@@ -28,8 +28,8 @@ export function calledMentions(library: Library, file: string): Mention[] {
     );
     return called ? [{ span, subject: { kind: called.kind, path: called.path }, isCalled: true, ...more }] : [];
   };
-  const qualified = qualifiedNamesIn(library, file).flatMap(({ plugin, pluginSpan, name, span }) =>
-    mention(`${plugin.name}:${name}`, span, { pluginSpan }),
+  const qualified = qualifiedNamesIn(library, file).flatMap(({ plugin, pluginSpan, folders, name, span }) =>
+    mention(`${plugin.name}:${folders}${name}`, span, { pluginSpan }),
   );
   const bare = membersOf(text, value)
     .filter(({ name }) => !name.includes(':'))

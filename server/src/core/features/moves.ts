@@ -2,6 +2,7 @@
 import { type Move, movedBy } from '../base/changes.js';
 import { basename, dirname, isInside, relative, resolve } from '../base/paths.js';
 import { type Span, textOf } from '../base/text.js';
+import { callablesNear, foldersInName, isCommandFile } from '../index/called-names.js';
 import { isLink, pluginFolderAround, type Reference, startsAtPlugin } from '../index/references.js';
 import { foundUnder, skillAround } from '../project/discovery.js';
 import type { Library } from '../project/library.js';
@@ -48,17 +49,24 @@ export function repairPaths(library: Library, moves: readonly Move[]): FileEdit[
     return inCode?.followsFile ? resolve(dirname(moved(file)), relative(dirname(file), base)) : moved(base);
   }
 
-  function repairPluginName(file: string, span: Span, called: string): FileEdit[] {
-    const [before] = pluginsAround(library, dirname(called));
-    const [after] = pluginsAround(library, dirname(moved(called)));
-    const changesPlugin = before && after && moved(before.folder) === before.folder && after.folder !== before.folder;
-    return changesPlugin ? [{ file, span, text: after.name }] : [];
+  /** What stands before the last colon of `plugin:name` or `plugin:folder:name`. */
+  function repairPrefix({ file, span, subject: { kind, path } }: Use, pluginSpan: Span): FileEdit[] {
+    const [before] = pluginsAround(library, dirname(path));
+    const [after] = pluginsAround(library, dirname(moved(path)));
+    if (!before || !after || moved(before.folder) !== before.folder || moved(path) === path) return [];
+    const prefix = { start: pluginSpan.start, end: span.start - 1 };
+    const written = textOf(library.files.read(file).text, prefix);
+    const [plugin, ...folders] = written.split(':');
+    const isNamedByPlace = kind === 'subagent' || isCommandFile(library, path);
+    const newFolders = (isNamedByPlace ? foldersInName(after, moved(path)) : undefined) ?? folders;
+    const text = [after.folder === before.folder ? plugin : after.name, ...newFolders].join(':');
+    return text === written ? [] : [{ file, span: prefix, text }];
   }
 
   function repair(use: Use): FileEdit[] {
     const { file, subject, reference } = use;
     const base = reference?.base ?? use.base;
-    if (use.pluginSpan) return repairPluginName(file, use.pluginSpan, subject.path);
+    if (use.pluginSpan) return repairPrefix(use, use.pluginSpan);
     if (subject.kind !== 'file' || base === undefined) return [];
     if (moved(file) === file && moved(subject.path) === subject.path) return [];
     const [newBase, target] = [reference ? baseAfter(file, reference) : plainBaseAfter(use, base), moved(subject.path)];
@@ -76,7 +84,10 @@ export function repairPaths(library: Library, moves: readonly Move[]): FileEdit[
   }
 
   const paths = moves.map(({ from }) => from);
-  return search(library, { paths, names: paths.map(basename), isWide: moves.some(concernsSkills) }).flatMap(repair);
+  // A call holds the name of what moves, and nothing of its path.
+  const called = paths.flatMap((from) => callablesNear(library, from).filter(({ path }) => isInside(from, path)));
+  const names = [...paths.map(basename), ...called.map(({ name }) => name)];
+  return search(library, { paths, names, isWide: moves.some(concernsSkills) }).flatMap(repair);
 }
 
 /** `[api.md](references/api.md)` shows the file's name, which should not go stale. */

@@ -9,7 +9,7 @@ import { findHeader } from '../documents/header.js';
 import { parseMarkdown } from '../documents/markdown.js';
 import { entryOf, nodeAt } from '../documents/yaml-tree.js';
 import { bundleAt } from '../index/bundles.js';
-import { isCommandFile, resolveCalled, subagentNameOf } from '../index/called-names.js';
+import { callablesNear, isCommandFile, subagentNameOf } from '../index/called-names.js';
 import { linksTo } from '../index/links.js';
 import { recordedAt } from '../index/mirror-records.js';
 import { isSkillFile, nameOf, originalOf, rootOf } from '../index/skills.js';
@@ -142,7 +142,11 @@ function renameCalled(library: Library, subject: Subject, name: string): Change[
   const before = kind === 'command' ? basename(path).replace(/\.md$/, '') : subagentNameOf(library, path);
   if (before === name) return [];
   requireWellFormed(name);
-  const holder = resolveCalled(library, path, name, kind === 'subagent' ? kind : undefined);
+  const listed = callablesNear(library, path).find((one) => one.path === path && !one.isAlias)?.name ?? '';
+  const newListed = listed.slice(0, listed.lastIndexOf(':') + 1) + name;
+  const holder = callablesNear(library, path).find(
+    (one) => one.name === newListed && one.path !== path && (kind === 'command' || one.kind === kind),
+  );
   if (holder) throw nameTaken(library, name, holder.path);
   const edits = nameEdits(library, subject, name);
   const to = child(dirname(path), `${name}.md`);

@@ -1,7 +1,7 @@
 // The names by which a host calls skills, subagents and commands: `plugin:name` anywhere, and bare ones nearby.
 
 import { entryAt, isFile, walkFiles } from '../base/files.js';
-import { ancestors, basename, child, dirname } from '../base/paths.js';
+import { ancestors, basename, child, dirname, relative } from '../base/paths.js';
 import type { Span } from '../base/text.js';
 import { membersOf } from '../documents/bundle.js';
 import { itemsAt, nodeAt, scalarAt } from '../documents/yaml-tree.js';
@@ -36,20 +36,24 @@ export interface Callable {
 export interface QualifiedName {
   readonly plugin: Plugin;
   readonly pluginSpan: Span;
+  /** For a subagent or a command in subfolders, each with its colon. */
+  readonly folders: string;
   readonly name: string;
   readonly span: Span;
 }
 
-const QUALIFIED = /:(?<=(?<![\w.:@<-]|[\w<]\/)([a-z][\w-]{0,63}):)([a-z\d][\w-]{0,63})(?<!-)(?![\w/*<{[-]|[.:]\w)/gi;
+const QUALIFIED =
+  /:(?<=(?<![\w.:@<-]|[\w<]\/)([a-z][\w-]{0,63}):)((?:[\w-]{1,64}:){0,6})([a-z\d][\w-]{0,63})(?<!-)(?![\w/*<{[-]|[.:]\w)/gi;
 
 /** Each `plugin:name` in a file whose plugin is one of the project's, whether or not it has that name. */
 export function qualifiedNamesIn(library: Library, file: string): QualifiedName[] {
   const plugins = pluginsKnownAt(library, file);
   if (plugins.size === 0) return [];
-  return [...library.files.read(file).text.matchAll(QUALIFIED)].flatMap(({ 1: prefix = '', 2: name = '', index }) => {
-    const plugin = plugins.get(prefix);
+  return [...library.files.read(file).text.matchAll(QUALIFIED)].flatMap((match) => {
+    const { 0: whole, 1: prefix = '', 2: folders = '', 3: name = '', index } = match;
+    const [plugin, end] = [plugins.get(prefix), index + whole.length];
     const pluginSpan = { start: index - prefix.length, end: index };
-    return plugin ? { plugin, pluginSpan, name, span: { start: index + 1, end: index + 1 + name.length } } : [];
+    return plugin ? { plugin, pluginSpan, folders, name, span: { start: end - name.length, end } } : [];
   });
 }
 
@@ -206,6 +210,13 @@ export function isPreloaded(library: Library, skill: string): boolean {
   return callablesNear(library, skill).some(
     ({ kind, path }) => kind === 'subagent' && skillsPreloadedBy(library, path).includes(skill),
   );
+}
+
+/** The folders that a subagent or a command at this path has in its name, where no manifest says where to look. */
+export function foldersInName({ folder, manifests, entries }: Plugin, path: string): string[] | undefined {
+  const [key = '', ...folders] = relative(folder, dirname(path)).split('/');
+  const declarations = [...manifests.map(({ root }) => root), ...entries.map(({ node }) => node)];
+  return ['agents', 'commands'].includes(key) && !declarations.some((node) => nodeAt(node, key)) ? folders : undefined;
 }
 
 /** Whether it is a command that takes another name with its file. */

@@ -34,7 +34,9 @@ export const unknownPluginSkill = defineRule({
   page(context, skillPath) {
     const { library, path, text } = context;
     const unknown = qualifiedNamesIn(library, path).filter(
-      ({ plugin, name, span }) =>
+      ({ plugin, folders, name, span }) =>
+        // With more colons it is mostly a key in a namespace.
+        folders === '' &&
         // A name may go on past a sign, as `plan+approve` does.
         !callablesOf(library, plugin.key).some(
           (one) => one.name.startsWith(name) && text.startsWith(one.name, span.start),
