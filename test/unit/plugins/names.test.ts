@@ -33,6 +33,13 @@ tellsApart(
   (name) => `${subagent('.claude/agents/clerk', `skills: [${name}]`)}=== .claude/commands/review-pr.md\nReview it.\n`,
 );
 
+tellsApart(
+  'unavailable-skill',
+  [['false', 'true']],
+  (isManual) =>
+    `${subagent('.claude/agents/clerk', 'skills: [post]')}=== .claude/commands/post.md\n---\ndisable-model-invocation: ${isManual}\n---\nPost it.\n`,
+);
+
 tellsApart('unknown-plugin-skill', [["`ipc.invoke('tools:fill')`", 'Invoke `tools:fill`.']], inPlugin);
 
 test("a bare name may be a dependency's", () => {

@@ -150,9 +150,9 @@ function subagentNames(library: Library, path: string, folders: readonly string[
 }
 
 /** `office:release` is `.claude/commands/office/release.md`. */
-export function isProjectCommand(library: Library, from: string, name: string): boolean {
-  const project = projectOf(library, dirname(from));
-  return isFile(library.files, child(project, `.claude/commands/${name.replaceAll(':', '/')}.md`));
+export function projectCommandNamed(library: Library, from: string, name: string): string | undefined {
+  const command = child(projectOf(library, dirname(from)), `.claude/commands/${name.replaceAll(':', '/')}.md`);
+  return isFile(library.files, command) ? command : undefined;
 }
 
 /** A bare name may be that of a plugin from elsewhere, which is installed with the file's own. */

@@ -6,12 +6,12 @@ import { BUNDLED } from '../../hosts/assistants/claude-code/catalog.js';
 import { claudeCode } from '../../hosts/assistants/claude-code/index.js';
 import {
   callablesNear,
-  isProjectCommand,
   isSubagentFile,
   isYetToCome,
   mayBeOfDependency,
   pluginsKnownAt,
   preloadsOf,
+  projectCommandNamed,
   resolveCalled,
 } from '../../index/called-names.js';
 import { isManualOnly } from '../../index/fate.js';
@@ -79,16 +79,16 @@ function faultOfPreload(
   { library, path, text }: RuleContext,
   { name, span }: { name: string; span: Span },
 ): Report | undefined {
-  const found = resolveCalled(library, path, name, 'skill') ?? resolveCalled(library, path, name, 'command');
+  const called = resolveCalled(library, path, name, 'skill') ?? resolveCalled(library, path, name, 'command');
+  const found = called?.path ?? projectCommandNamed(library, path, name);
   if (found)
-    return isManualOnly(library, found.path)
-      ? manualOnly(span, found.path, `A subagent cannot preload the skill ${quote(name)}`)
+    return isManualOnly(library, found)
+      ? manualOnly(span, found, `A subagent cannot preload the skill ${quote(name)}`)
       : undefined;
   const [prefix = '', bare = prefix] = name.split(':');
   const isForeign = name.includes(':')
     ? !pluginsKnownAt(library, path).has(prefix)
     : Object.hasOwn(BUNDLED, name) || skillFolderNames(library, projectOf(library, dirname(path))).has(name);
-  if (isProjectCommand(library, path, name)) return undefined;
   const holders = name.includes(':')
     ? [pluginsKnownAt(library, path).get(prefix)]
     : pluginsAround(library, dirname(path));

@@ -8,8 +8,8 @@ import { claudeCode } from '../../../hosts/assistants/claude-code/index.js';
 import {
   callablesOf,
   isKnownToNamesake,
-  isProjectCommand,
   pluginsKnownAt,
+  projectCommandNamed,
   type QualifiedName,
   qualifiedNamesIn,
 } from '../../../index/called-names.js';
@@ -54,7 +54,7 @@ export const unknownPluginSkill = defineRule({
         !isKnownToNamesake(library, path, called),
     );
     reportEach(context, calls, ({ plugin, pluginSpan, name, span }) => {
-      const isLocal = isProjectCommand(library, path, `${plugin.name}:${name}`);
+      const isLocal = projectCommandNamed(library, path, `${plugin.name}:${name}`) !== undefined;
       const severity = isOrdered(text, pluginSpan.start) && !isLocal ? 'warning' : 'info';
       const names = callablesOf(library, plugin.key).map((one) => one.name);
       const holder = [...pluginsKnownAt(library, path).values()].find(({ key }) =>
