@@ -3,7 +3,7 @@ import { entryAt } from '../core/base/files.js';
 import { dirname } from '../core/base/paths.js';
 import { type ComparedFindings, compareFindings } from '../core/changes/findings.js';
 import { skillAround } from '../core/project/discovery.js';
-import { inFileOrder } from '../core/rules/check.js';
+import { asAskedFor, inFileOrder } from '../core/rules/check.js';
 import type { Finding } from '../core/rules/rule.js';
 import { type Base, findBase } from '../workspace/git-base.js';
 import { type Changes, changesFrom } from './changes.js';
@@ -42,7 +42,7 @@ export function findingsSince(
     ),
     ...gone.map((path) => skillAround(before, dirname(path)) ?? path),
   ];
-  const earlier = standingFindings(before, checked.named, units);
+  const earlier = standingFindings(before, checked.named, units).map((finding) => asAskedFor(finding, checked.named));
   const compared = compareFindings(changes, changes.skills, earlier.sort(inFileOrder), checked.findings);
   return { ...compared, mended: compared.mended.filter((finding) => isCovered(finding, checked.covers)) };
 }

@@ -22,7 +22,7 @@ import { containerOf } from '../core/project/embedded.js';
 import { defineFact, type Library } from '../core/project/library.js';
 import { linesOf } from '../core/project/locations.js';
 import { projectOf } from '../core/project/project.js';
-import { checkFile, inFileOrder } from '../core/rules/check.js';
+import { asAskedFor, checkFile, inFileOrder } from '../core/rules/check.js';
 import { rules } from '../core/rules/index.js';
 import { checkUnits } from '../core/rules/results.js';
 import type { Finding } from '../core/rules/rule.js';
@@ -112,7 +112,7 @@ export async function runCheck(request: CheckRequest): Promise<CheckResult> {
     }
     for (const lines of (keepsFacts && (await thread?.snapshots())) || [])
       for (const _ of adopt(library.memo, workspace.definitions, lines));
-    const summary = summarise(library, checked, covers);
+    const summary = summarise(library, checked, paths, covers);
     const isEmpty =
       summary.skills + summary.bundles + summary.agents + summary.findings.length === 0 &&
       !units.some((unit) => documentKindOf(library, unit)?.standsAlone);
@@ -142,7 +142,7 @@ function checkMachine({ folder, paths, hosts }: CheckRequest): CheckResult {
     notes,
     named: units,
     isEmpty: units.length === 0,
-    ...summarise(library, withOriginals(library, paths, units, checkUnits(library, units)), covers),
+    ...summarise(library, withOriginals(library, paths, units, checkUnits(library, units)), paths, covers),
   };
 }
 
@@ -153,8 +153,9 @@ function isBesideCredential(library: Library, { file, range }: Finding): boolean
   return /token|headers|password|api_?key|:\/\/[^\s"']*[@?]/i.test(line);
 }
 
-function summarise(library: Library, { results, findings: all, unfolded }: Checked, covers: CheckResult['covers']) {
-  const findings = all.filter((finding) => isCovered(finding, covers));
+function summarise(library: Library, checked: Checked, paths: readonly string[], covers: CheckResult['covers']) {
+  const { results, findings: all, unfolded } = checked;
+  const findings = all.filter((finding) => isCovered(finding, covers)).map((finding) => asAskedFor(finding, paths));
   const total = (key: 'skills' | 'bundles' | 'agents') => results.reduce((sum, result) => sum + result[key], 0);
   const counts = { skills: total('skills'), bundles: total('bundles'), agents: total('agents') };
   const marksSecrets = new Set(rules.flatMap((rule) => (rule.marksSecrets ? rule.id : [])));

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { disk } from '../../../server/src/workspace/disk.js';
 import { Workspace } from '../../../server/src/workspace/workspace.js';
-import { findingsOf, MACHINE, openFixture, skill, writeFixture } from '../../support/fixture.js';
+import { runCli } from '../../support/cli.js';
+import { findingsOf, MACHINE, openFixture, skill, tempFolder, writeFixture } from '../../support/fixture.js';
 import { findingsIn } from '../rules/skill-text.js';
 import { onlyRemarks, seriousIn, tellsApart } from '../rules/telling-apart.js';
 import { CODEX, entry, manifest, marketplace, plugin } from './fixtures.js';
@@ -104,6 +105,14 @@ test('a plugin that is not listed yet is judged in full when its own folder is c
   const top = writeFixture(besideOffice(`${broken('plugins/legal')}=== README.md\nPlugins.\n=== skillglass.yaml\n`));
   const { library } = new Workspace({ disk, machine: MACHINE, openedFolders: [join(top, 'plugins/legal')] });
   expect(findingsOf(library)).toContainEqual(expect.objectContaining({ rule: 'invalid-manifest', severity: 'error' }));
+});
+
+test('and when a path names it or lies in it, with or without stored results', async () => {
+  const cwd = writeFixture(besideOffice(`${broken('plugins/legal')}=== README.md\nPlugins.\n=== skillglass.yaml\n`));
+  const cache = { SKILLGLASS_CACHE: tempFolder() };
+  const exitOf = async (path: string) => (await runCli(cwd, ['check', path], cache)).code;
+  expect([await exitOf('.'), await exitOf('plugins/legal'), await exitOf('plugins')]).toEqual([0, 1, 0]);
+  expect(await exitOf('plugins/legal/.claude-plugin/plugin.json')).toBe(1);
 });
 
 tellsApart(

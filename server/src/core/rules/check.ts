@@ -2,7 +2,7 @@
 
 import { messageOf } from '../base/errors.js';
 import type { TextFile } from '../base/files.js';
-import { byCodeUnit, dirname } from '../base/paths.js';
+import { byCodeUnit, dirname, isInside } from '../base/paths.js';
 import { detach } from '../base/text.js';
 import type { RuleLevel } from '../documents/config.js';
 import type { Kind } from '../documents/kinds.js';
@@ -18,7 +18,7 @@ import { rules } from './index.js';
 import { twinsOf } from './mirrors/families.js';
 import { foldFindings } from './mirrors/folding.js';
 import { pluginRules } from './plugins/index.js';
-import { liesInPassedOverPlugin } from './plugins/passed-over.js';
+import { passedOverPluginAround } from './plugins/passed-over.js';
 import type { Finding, Report, Rule, RuleContext, Severity } from './rule.js';
 import { isSampleSkill, isShelved } from './skills/samples.js';
 import { isSuppressed } from './suppression.js';
@@ -41,6 +41,13 @@ export function checkFile(library: Library, path: string): Finding[] {
   if (twins.length === 0) return findingsOf(path);
   const found = twins.map((twin) => findingsOf(twin.path));
   return foldFindings(library, twins, found)[twins.findIndex((twin) => twin.path === path)] ?? [];
+}
+
+/** Whoever names a plugin, or something in it, is at work on it. */
+export function asAskedFor(finding: Finding, named: readonly string[]): Finding {
+  const { inDraft } = finding;
+  const isAsked = inDraft && named.some((path) => isInside(inDraft.folder, path));
+  return isAsked ? { ...finding, severity: inDraft.severity } : finding;
 }
 
 export function inFileOrder(a: Finding, b: Finding): number {
@@ -104,9 +111,11 @@ class FileCheck implements RuleContext {
   readonly report = (report: Report): void => {
     const { library, path, rule } = this;
     const own = report.severity ?? (rule.severity === 'off' ? 'info' : rule.severity);
-    const isIdle = pluginRuleIds.has(rule.id) && liesInPassedOverPlugin(library, path);
-    const severity = this.level ?? (isIdle ? 'info' : own);
-    const finding = toFinding(library, path, rule.id, severity, report);
+    const draft = !this.level && pluginRuleIds.has(rule.id) ? passedOverPluginAround(library, path) : undefined;
+    const full = toFinding(library, path, rule.id, this.level ?? own, report);
+    const finding: Finding = draft
+      ? { ...full, severity: 'info', inDraft: { folder: draft.folder, severity: own } }
+      : full;
     // The agents of one source file may share the string at fault.
     const isRepeated =
       this.kind.id === 'program' &&

@@ -81,6 +81,8 @@ export interface Finding extends Location {
   readonly fixes: readonly Fix[];
   /** The files in copies of the skill for which it stands too. */
   readonly mirrors?: readonly string[];
+  /** It is info because the marketplace passes over this plugin. Whoever asks for that plugin gets this severity. */
+  readonly inDraft?: { readonly folder: string; readonly severity: Severity };
 }
 
 /** Gives all rules one shape, which keeps V8's property lookups quick in the loop that runs them. */

@@ -19,11 +19,11 @@ import {
 } from '../../project/plugins.js';
 import { checkedTopOf } from '../skills/samples.js';
 
-export function liesInPassedOverPlugin(library: Library, path: string): boolean {
+export function passedOverPluginAround(library: Library, path: string): Plugin | undefined {
   const [plugin] = pluginsAround(library, dirname(path));
-  if (!plugin || !isPassedOver(library, plugin.key)) return false;
+  if (!plugin || !isPassedOver(library, plugin.key)) return undefined;
   const skill = skillAround(library, dirname(path));
-  return !skill || pluginsShipping(library, skill).every(({ entries }) => entries.length === 0);
+  return skill && pluginsShipping(library, skill).some(({ entries }) => entries.length > 0) ? undefined : plugin;
 }
 
 const isPassedOver = defineQuery((library, key): boolean => {
