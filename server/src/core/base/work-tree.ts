@@ -1,5 +1,5 @@
 import type { Files } from './files.js';
-import { child, relative, resolve } from './paths.js';
+import { child, isInside, relative, resolve } from './paths.js';
 
 /** In a submodule or linked work tree, `.git` is a file that says where Git's folder is. */
 function gitFolderOf(files: Files, top: string): string {
@@ -19,4 +19,15 @@ export function localExcludes(files: Files, top: string): string {
 /** Git's index holds each path as plain text, up to a zero byte. A compressed or very large index gives false. */
 export function isKnownToBeTracked(files: Files, top: string, file: string): boolean {
   return files.read(child(gitFolderOf(files, top), 'index')).text.includes(`${relative(top, file)}\0`);
+}
+
+export function submodulesIn(files: Files, top: string): string[] {
+  if (!files.list(top)?.has('.gitmodules')) return [];
+  const paths = files.read(child(top, '.gitmodules')).text.matchAll(/^\s*path\s*=\s*(.*\S)/gm);
+  return [...paths].map(([, path = '']) => resolve(top, path));
+}
+
+/** The path is, or would lie in, a submodule that is not checked out. */
+export function isInAbsentSubmodule(files: Files, top: string, path: string): boolean {
+  return submodulesIn(files, top).some((folder) => isInside(folder, path) && !files.list(folder)?.size);
 }

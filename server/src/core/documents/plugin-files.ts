@@ -4,11 +4,15 @@ import { scalarAt, type YamlDocument, type YamlNode } from './yaml-tree.js';
 /** Agent Plugins 1.0, and Copilot's older form. */
 export const AGENT_PLUGIN = 'plugin.json';
 
+/** Where people who know Claude Code's layout put Codex's. No host reads it. */
+export const MISPLACED_MARKETPLACE = '.codex-plugin/marketplace.json';
+
 /** With NAME in schemas/NAME.schema.json. A longer path comes before one that it ends in. */
 const SCHEMAS = Object.entries({
   '.claude-plugin/plugin.json': 'claude-plugin',
   '.claude-plugin/marketplace.json': 'claude-marketplace',
   '.codex-plugin/plugin.json': 'codex-plugin',
+  [MISPLACED_MARKETPLACE]: undefined,
   '.agents/plugins/marketplace.json': 'codex-marketplace',
   '.cursor-plugin/plugin.json': 'cursor-plugin',
   '.cursor-plugin/marketplace.json': 'cursor-marketplace',
@@ -19,6 +23,8 @@ const SCHEMAS = Object.entries({
   'gemini-extension.json': 'gemini-extension',
   [AGENT_PLUGIN]: 'agent-plugin',
 });
+
+export const PLUGIN_MANIFESTS = SCHEMAS.map(([place]) => place).filter((place) => place.endsWith('plugin.json'));
 
 export const MANIFEST_NAME = /^(plugin|marketplace|gemini-extension)\.json$/;
 

@@ -93,7 +93,12 @@ export interface SkillFile extends TextFile {
   readonly path: string;
   readonly folder: string;
   /** The plugin through which it arrives. `isNamedDirectly` is for a skill whose own folder a manifest names. */
-  readonly plugin?: { readonly name: string; readonly folder: string; readonly isNamedDirectly: boolean };
+  readonly plugin?: {
+    readonly name: string;
+    readonly folder: string;
+    readonly isNamedDirectly: boolean;
+    readonly isPortable?: boolean;
+  };
   /** Where a host on this machine found it. Elsewhere a skill counts as the project's. */
   readonly origin?: Origin;
 }
@@ -213,6 +218,8 @@ export type Cause =
   | 'contents'
   /** The host cuts the description, whatever its neighbours. */
   | 'cut'
+  /** The host cuts the text that a user calls for by name. */
+  | 'body-cut'
   /** The skill needs a file outside its folder, which the host does not take along. */
   | 'left-behind'
   | 'unknown-platform'

@@ -80,8 +80,14 @@ export function findArrival(library: Library, host: Host, path: string): Arrival
     const shipment = shipments.find(({ installed }) => !installed.refusal) ?? shipments[0];
     return shipment && inPlugin(shipment);
   };
+  const linked = throughLinks(library, host, path);
   const arrival =
-    shipped('own') ?? own ?? throughLink(library, host, path) ?? shipped('other') ?? leftBehind(library, host, path);
+    shipped('own') ??
+    own ??
+    linked.find(({ miss }) => !miss) ??
+    shipped('other') ??
+    leftBehind(library, host, path) ??
+    linked[0];
   const isChosen = arrival?.miss?.cause === 'elsewhere' && loadsByChoice(library, host, path);
   return arrival && !isChosen ? withFileName(host, path, arrival) : arrivalAsGiven(library, host, path);
 }
@@ -111,19 +117,17 @@ function inOwnFolder(library: Library, host: Host, path: string): Arrival | unde
   return missed(arrival, outer && isMaterial(relative(dirname(outer), path)) ? 'elsewhere' : 'not-found', why);
 }
 
-function throughLink(library: Library, host: Host, path: string): Arrival | undefined {
-  if (host.discovery.folders.length === 0) return undefined;
-  return linksTo(library, path)
-    .map((link) => inOwnFolder(library, host, link))
-    .find((arrival) => arrival && !arrival.miss);
+function throughLinks(library: Library, host: Host, path: string): Arrival[] {
+  if (host.discovery.folders.length === 0) return [];
+  return linksTo(library, path).flatMap((link) => inOwnFolder(library, host, link) ?? []);
 }
 
-function inPlugin({ path, isNamedDirectly, installed: { name, plugin, refusal } }: Shipment): Arrival {
+function inPlugin({ path, isNamedDirectly, installed: { name, plugin, refusal, isPortable } }: Shipment): Arrival {
   const message = `the plugin ${quote(name)} is refused: ${refusal?.message.replace(/^\w/, (first) => first.toLowerCase())}`;
   return {
     installation: { kind: 'plugin', at: plugin.key },
     path,
-    plugin: { name, folder: plugin.folder, isNamedDirectly },
+    plugin: { name, folder: plugin.folder, isNamedDirectly, isPortable },
     miss: refusal && { cause: 'refused-plugin', message, file: refusal.file, span: refusal.span },
   };
 }
@@ -151,8 +155,13 @@ function inRepository(library: Library, host: Host, path: string): Arrival {
   const project = projectOf(library, dirname(path));
   const at = ancestors(dirname(path), project).find((folder) => isGitTop(library, folder)) ?? project;
   const arrival: Arrival = { installation: { kind: 'repository', at }, path };
-  if (searched(library, `${host.id}\0${at}`).has(path)) return arrival;
-  return missed(arrival, 'not-found', 'it lies outside the folders that are searched');
+  const found = searched(library, `${host.id}\0${at}`);
+  if (found.has(path)) return arrival;
+  const isHidden = found.size === 1 && found.has(child(at, 'SKILL.md'));
+  const why = isHidden
+    ? 'the SKILL.md at the top of the repository is taken for its only skill'
+    : 'it lies outside the folders that are searched';
+  return missed(arrival, 'not-found', why);
 }
 
 const searched = defineQuery((library, key) => {

@@ -1,6 +1,7 @@
 // Where a path in code leads. A relative one depends on the working folder, which the code does not say.
 import { entryAt } from '../base/files.js';
 import { ancestors, child, dirname, isInside, resolve } from '../base/paths.js';
+import { isInAbsentSubmodule } from '../base/work-tree.js';
 import { isAbsolute } from '../documents/code/standard-library.js';
 import { FILE_FOLDER, HOME_FOLDER, type Piece } from '../documents/code/values.js';
 import { skillFileNameIn } from '../project/discovery.js';
@@ -137,13 +138,7 @@ function belongsHere(library: Library, file: string, path: string): boolean {
   if (!isInside(top, path) || (isVast(library, top) && !isInside(dirname(file), path))) return false;
   return !ancestors(path, top)
     .slice(0, -1)
-    .some((above) => isGitIgnored(library, above, true) || isAbsentSubmodule(library, top, above));
-}
-
-function isAbsentSubmodule({ files }: Library, top: string, folder: string): boolean {
-  if (files.list(folder)?.size || !files.list(top)?.has('.gitmodules')) return false;
-  const paths = files.read(child(top, '.gitmodules')).text.matchAll(/^\s*path\s*=\s*(.*\S)/gm);
-  return [...paths].some(([, path = '']) => resolve(top, path) === folder);
+    .some((above) => isGitIgnored(library, above, true) || isInAbsentSubmodule(library.files, top, above));
 }
 
 /** A resource may also come from a JAR, so one that is not among the project's is not known to be missing. */

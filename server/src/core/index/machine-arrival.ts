@@ -102,7 +102,7 @@ function inPlugin(library: Library, source: Install, contents: PluginContents | 
     path,
     source,
     origin: { scope: 'plugin' },
-    plugin: { name: contents.name, folder: source.folder, isNamedDirectly },
+    plugin: { name: contents.name, folder: source.folder, isNamedDirectly, isPortable: contents.isPortable },
     miss: whyUnloaded(source, contents),
   }));
 }

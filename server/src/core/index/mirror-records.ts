@@ -1,6 +1,7 @@
 // What the records that `export` leaves say of the folders beside them.
 import { entryAt } from '../base/files.js';
-import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../base/paths.js';
+import { ancestors, basename, child, dirname, isInside, resolve } from '../base/paths.js';
+import { isInAbsentSubmodule } from '../base/work-tree.js';
 import { MIRROR_RECORD, type Mirrored, type MirrorRecord, parseMirrorRecord } from '../documents/mirror-record.js';
 import { skillFileNameIn } from '../project/discovery.js';
 import { isGitIgnored } from '../project/ignoring.js';
@@ -46,8 +47,7 @@ export function isGone(library: Library, folder: string): boolean {
   const entries = files.list(nearest);
   if (!entries) return entryAt(files, nearest)?.kind === 'file';
   const project = projectOf(library, dirname(nearest));
-  const submodules = entries.size === 0 ? files.read(child(project, '.gitmodules')).text : '';
-  if (submodules.split(/\s*\n\s*/).includes(`path = ${relative(project, nearest)}`)) return false;
+  if (isInAbsentSubmodule(files, project, nearest)) return false;
   const below = ancestors(folder, project).filter((above) => above !== project && isInside(project, above));
   return !below.some((above) => isGitIgnored(library, above, true));
 }

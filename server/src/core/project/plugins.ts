@@ -265,10 +265,14 @@ export function entriesWithoutFolder(library: Library, host: Host, { folder, nam
     .filter((entry) => entry.name === name && entry.folder === undefined);
 }
 
+/** What is wrong with the entry that was meant for the plugin, or with a marketplace whose entries cannot be read. */
 function astrayFaults(library: Library, host: Host, plugin: Plugin): PluginFault[] {
-  return entriesWithoutFolder(library, host, plugin).flatMap(({ faults }) =>
-    faults.filter(({ kind }) => kind === 'path'),
-  );
+  const astray = entriesWithoutFolder(library, host, plugin);
+  const ofMarketplaces = marketplacesAround(library, host, plugin.folder).flatMap(({ file, isOwn, faults }) => {
+    const isUnread = isOwn && nodeAt(manifestAt(library, file).root, 'plugins')?.kind !== 'list';
+    return isUnread || astray.some((entry) => entry.file === file) ? faults : [];
+  });
+  return [...ofMarketplaces, ...astray.flatMap(({ faults }) => faults)];
 }
 
 const installed = defineQuery((library, key): InstalledPlugin | undefined => {
@@ -291,7 +295,13 @@ const installed = defineQuery((library, key): InstalledPlugin | undefined => {
     const node = nodeAt(declaration?.node, 'skills');
     return declaration && node ? { file: declaration.file, node } : [];
   });
-  return { ...contents, plugin, host, skillList, refusal: faults.find(({ harm }) => harm === 'fatal') };
+  return {
+    ...contents,
+    plugin,
+    host,
+    skillList,
+    refusal: faults.find(({ harm }) => harm === 'fatal' || harm === 'astray'),
+  };
 });
 
 /** Undefined when the host reads none of the plugin's manifests or entries. */

@@ -20,6 +20,11 @@ const LAYOUT = new RegExp(
 );
 const INSTALL_KEY = /^github-(owner|repo|ref|sha|tree-sha|path|pinned)$/;
 
+const AT_TOP: Reason = {
+  cause: 'contents',
+  message: 'it lies at the top of the repository, and "publish" wants a folder of its name',
+};
+
 export const ghSkill: Host = {
   id: 'gh-skill',
   title: 'gh skill',
@@ -69,9 +74,10 @@ function read(file: SkillFile, context: HostContext): Reading {
     true,
   );
   const stamp = entriesAt(root, 'metadata').find(({ key }) => INSTALL_KEY.test(key.text))?.key.text;
+  const isTop = context.files.list(file.folder)?.has('.git');
   const refusals = allOf(
     ...(misfits.length > 0 ? misfits : missing),
-    name !== '' && (whyInvalidName(name, 'ascii') ?? whyNotFolderName(name, file)),
+    name !== '' && (whyInvalidName(name, 'ascii') ?? (isTop ? AT_TOP : whyNotFolderName(name, file))),
     stamp !== undefined && {
       cause: 'contents',
       key: 'metadata',

@@ -50,6 +50,7 @@ export const RESERVED_MARKETPLACES = [
   'builtin',
 ];
 
+const ALLOWED_MARKETPLACES = 'allowCrossMarketplaceDependenciesOn';
 const GUARDING_EVENTS = ['PreToolUse', 'PermissionRequest'];
 
 export const claudeCodePlugins: PluginSupport = {
@@ -64,7 +65,7 @@ export const claudeCodePlugins: PluginSupport = {
     entryName: ASCII_NAME,
     refusedSteps: /\/\.(\/|$)/,
     bareSources: 'with-plugin-root',
-    remoteSources: ['github', 'url', 'git-subdir', 'npm', 'archive', 'command'],
+    sourceKinds: ['github', 'url', 'git-subdir', 'npm', 'archive', 'command'],
     ownFaults({ file, node }) {
       const name = textAt(node, 'name');
       const isAnthropics = ['name', 'email'].some((key) => /anthropic/i.test(textAt(node, 'owner', key)?.text ?? ''));
@@ -207,15 +208,22 @@ function conflictFaults({ manifest, entry }: PluginSource): PluginFault[] {
   ];
 }
 
-/** A dependency that names no marketplace is looked for in the plugin's own. */
+/** A dependency that names no marketplace is looked for in the plugin's own. Another must be allowed there. */
 function dependencyFaults({ manifest, entry, readManifest }: PluginSource): PluginFault[] {
   if (!manifest || !entry) return [];
-  const isListed = (name: string) =>
-    itemsAt(readManifest(entry.file).root, 'plugins').some((other) => textAt(other, 'name')?.text === name);
-  return itemsAt(manifest.root, 'dependencies').flatMap((item) => {
-    const name = textAt(item) ?? (entryOf(item, 'marketplace') ? undefined : textAt(item, 'name'));
-    if (!name || name.text.includes('@') || isListed(name.text)) return [];
-    return invalid(manifest.path, name, `The dependency ${quote(name.text)} is not in the marketplace`);
+  const { root } = readManifest(entry.file);
+  const isListed = (name: string) => itemsAt(root, 'plugins').some((other) => textAt(other, 'name')?.text === name);
+  const allowed = textsAt(root, ALLOWED_MARKETPLACES).map(({ text }) => text);
+  return itemsAt(manifest.root, 'dependencies').flatMap((item): PluginFault | [] => {
+    const written = textAt(item) ?? textAt(item, 'name');
+    const own = textAt(root, 'name')?.text;
+    const [name = '', market = textAt(item, 'marketplace')?.text ?? own] = written?.text.split(/@(?=\w)/) ?? [];
+    const fault = (words: string) => invalid(manifest.path, written, `The dependency ${quote(name)} ${words}`);
+    if (!name || name.includes('@')) return [];
+    if (market === own) return isListed(name) ? [] : fault('is not in the marketplace');
+    if (!market || allowed.includes(market)) return [];
+    const why = `the marketplace lacks ${quote(market)} in "${ALLOWED_MARKETPLACES}"`;
+    return { ...fault(`is not installed with the plugin, which does not load without it: ${why}`), harm: 'other' };
   });
 }
 

@@ -23,7 +23,17 @@ import { ONE_LEVEL, type ScanRules, scanFolders } from './scan.js';
 import type { Manifest, PluginContents, PluginFault, PluginSource, PluginSupport } from './support.js';
 
 const MANIFEST = '.codex-plugin/plugin.json';
-const MARKETPLACE = '.agents/plugins/marketplace.json';
+export const CODEX_MARKETPLACE = '.agents/plugins/marketplace.json';
+
+export const RESERVED_BY_CODEX = [
+  'openai-curated',
+  'openai-curated-remote',
+  'openai-api-curated',
+  'openai-bundled',
+  'openai-bundled-alpha',
+  'openai-primary-runtime',
+  'created-by-me-remote',
+];
 
 const COPIED = { stopsAtRootSkill: false, followsLinkedFile: false, dropsLinks: true };
 const SCAN: ScanRules = { ...ONE_LEVEL, ...COPIED, depth: 6, findsNestedSkills: true };
@@ -31,9 +41,10 @@ const AGENT_PLUGIN_SCAN: ScanRules = { ...ONE_LEVEL, ...COPIED, findsRootSkill: 
 
 export const codexPlugins: PluginSupport = {
   manifests: [MANIFEST, '.claude-plugin/plugin.json', '.cursor-plugin/plugin.json'],
-  marketplaces: [MARKETPLACE, '.claude-plugin/marketplace.json', '.cursor-plugin/marketplace.json'],
-  impliedBy: [MANIFEST, MARKETPLACE],
+  marketplaces: [CODEX_MARKETPLACE, '.claude-plugin/marketplace.json', '.cursor-plugin/marketplace.json'],
+  impliedBy: [MANIFEST, CODEX_MARKETPLACE],
   readsAgentPlugins: true,
+  skipsSubmodules: true,
   readMarketplace: marketplaceReader({
     schema: 'codex-marketplace',
     refusesBom: true,
@@ -41,6 +52,13 @@ export const codexPlugins: PluginSupport = {
     entryName: ASCII_NAME,
     refusedSteps: /^\.\/(\.?\/|\.$)/,
     bareSources: 'never',
+    sourceKinds: ['local', 'url', 'git-subdir', 'npm'],
+    ownFaults({ file, node }) {
+      const name = textAt(node, 'name');
+      return name && RESERVED_BY_CODEX.includes(name.text)
+        ? [invalid(file, name, `The name ${quote(name.text)} is reserved for OpenAI`)]
+        : [];
+    },
     pathInSource(source) {
       const url = textAt(source, 'url');
       if (textAt(source, 'source')?.text === 'local') return textAt(source, 'path');
@@ -76,6 +94,7 @@ function install(source: PluginSource): PluginContents {
     skills: found.flatMap(({ skill, link }) => (link ? [] : skill)),
     scanned,
     scan,
+    isPortable,
   };
 }
 

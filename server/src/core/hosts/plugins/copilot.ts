@@ -36,6 +36,7 @@ export const copilotPlugins: PluginSupport = {
   ],
   readsAgentPlugins: true,
   prefixesOnlyNamesakes: true,
+  skipsSubmodules: true,
   readMarketplace: marketplaceReader({
     schema: 'copilot-marketplace',
     refusesBom: true,
@@ -44,7 +45,7 @@ export const copilotPlugins: PluginSupport = {
     entryName: NAME,
     refusedSteps: /^\.\/\//,
     bareSources: 'always',
-    remoteSources: ['github', 'url', 'git-subdir'],
+    sourceKinds: ['github', 'url', 'git-subdir'],
     ownFaults: (marketplace) => [...emailFaults(marketplace), ...rootFaults(marketplace)],
   }),
 

@@ -2,6 +2,7 @@
 import { entryAt, type Files } from '../../base/files.js';
 import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../../base/paths.js';
 import { quote } from '../../base/wording.js';
+import { isInAbsentSubmodule } from '../../base/work-tree.js';
 import { validate } from '../../documents/schemas/validate.js';
 import { itemsAt, nodeAt, scalarAt, type YamlNode, type YamlScalar } from '../../documents/yaml-tree.js';
 import type { Manifest, PluginFault, PluginSource } from './support.js';
@@ -68,8 +69,8 @@ export function textAt(node: YamlNode | undefined, ...path: string[]): YamlScala
 }
 
 /** A value that is one text or a list of them. */
-export function textsAt(node: YamlNode | undefined, key: string): YamlScalar[] {
-  return [nodeAt(node, key), ...itemsAt(node, key)].flatMap((item) => textAt(item) ?? []);
+export function textsAt(node: YamlNode | undefined, ...path: string[]): YamlScalar[] {
+  return [nodeAt(node, ...path), ...itemsAt(node, ...path)].flatMap((item) => textAt(item) ?? []);
 }
 
 export function pluginNameOf({
@@ -119,6 +120,7 @@ export function followPaths(
     if (!isInside(folder, path)) fault('leads out of the plugin');
     else if (key === 'skills' ? hasOnlyOtherParts(files, folder, path) : isUnusedPart(files, folder, key, path))
       continue;
+    else if (!exists(files, path) && isInAbsentSubmodule(files, entry?.top ?? folder, path)) continue;
     else if (!exists(files, path) && isInside(folder, fromTop) && exists(files, fromTop))
       fault("does not exist: it starts from the plugin's folder, not the marketplace's", fromTop);
     else if (!exists(files, path)) fault(text.includes('*') ? 'is not taken as a pattern' : 'does not exist');

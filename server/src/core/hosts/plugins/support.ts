@@ -17,6 +17,8 @@ export interface PluginSupport {
   readonly readsAgentPlugins?: boolean;
   /** Namesakes in separate plugins all load, each as `plugin:skill`, where a skill otherwise has its bare name. */
   readonly prefixesOnlyNamesakes?: boolean;
+  /** It clones a marketplace without its Git submodules. */
+  readonly skipsSubmodules?: boolean;
   readMarketplace?(marketplace: Manifest, top: string, files: Files): Marketplace;
   install(source: PluginSource): PluginContents;
 }
@@ -61,6 +63,8 @@ export interface PluginContents {
   /** The folders in which the host looks for skills, and how. */
   readonly scanned: readonly string[];
   readonly scan: ScanRules;
+  /** Its manifest is in the form of Agent Plugins, where the host treats its skills differently for that. */
+  readonly isPortable?: boolean;
   /** The commands that take the place of a skill, by the name under which they are listed. */
   readonly commands?: ReadonlyMap<string, PluginCommand>;
   /** `folders` stand between the plugin's name and the subagent's. */
@@ -87,8 +91,11 @@ export interface PluginFault {
   readonly span: Span;
   /** A sentence without a full stop that names no host. */
   readonly message: string;
-  /** `fatal` stops the plugin or marketplace, `skills` costs some of its skills, and `other` another of its parts. */
-  readonly harm: 'fatal' | 'skills' | 'other';
+  /**
+   * `fatal` stops the plugin or marketplace, and `astray` has the host install another folder in its place. `skills`
+   * costs some of its skills, and `other` another of its parts.
+   */
+  readonly harm: 'fatal' | 'astray' | 'skills' | 'other';
   /** The text that the value should have. */
   readonly mended?: string;
 }

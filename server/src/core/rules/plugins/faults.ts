@@ -35,8 +35,12 @@ export function pluginsDescribedBy(library: Library, path: string): readonly Plu
   return plugins.filter(({ folder }) => library.files.list(folder)?.size !== 0);
 }
 
+export function isNamedTarget(library: Library, host: Host, folder: string): boolean {
+  return (library.hosts ?? governingConfig(library, folder).hosts).includes(host.id);
+}
+
 function isTarget(library: Library, host: Host, folder: string, isOwn: boolean): boolean {
-  return library.hosts?.includes(host.id) ?? (isOwn || governingConfig(library, folder).hosts.includes(host.id));
+  return (isOwn && !library.hosts) || isNamedTarget(library, host, folder);
 }
 
 /** On the plugin's own hosts, and on other target hosts that read it. */
@@ -126,6 +130,7 @@ function consequenceOf(faults: readonly HostFault[]): string[] {
     const words = {
       marketplace: `refuse${s} the whole marketplace`,
       fatal: `refuse${s} the plugin`,
+      astray: `get${s} nothing of it`,
       skills: `load${s} no skill from there`,
       path: `reject${s} the path, and find${s} the skill only by scanning its folder`,
       other: '',

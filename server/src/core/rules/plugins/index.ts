@@ -1,4 +1,5 @@
 import type { Rule } from '../rule.js';
+import { bodyCut } from './body-cut.js';
 import { brokenPluginPath } from './broken-plugin-path.js';
 import { hiddenFromModel } from './hidden-from-model.js';
 import { invalidManifest } from './invalid-manifest.js';
@@ -10,8 +11,10 @@ import { unlistedPlugin } from './unlisted-plugin.js';
 import { unreplacedPlaceholder } from './unreplaced-placeholder.js';
 import { unshippedSkill } from './unshipped-skill.js';
 import { versionMismatch } from './version-mismatch.js';
+import { wrongInstallCommand } from './wrong-install-command.js';
 
 export const pluginRules: readonly Rule[] = [
+  bodyCut,
   brokenPluginPath,
   hiddenFromModel,
   invalidManifest,
@@ -23,4 +26,5 @@ export const pluginRules: readonly Rule[] = [
   unreplacedPlaceholder,
   unshippedSkill,
   versionMismatch,
+  wrongInstallCommand,
 ];

@@ -1,7 +1,9 @@
 import { child } from '../../base/paths.js';
-import { AGENT_PLUGIN, isAgentPlugin, manifestOwnerOf } from '../../documents/plugin-files.js';
-import { isEmpty, manifestAt } from '../../project/plugins.js';
-import { defineRule } from '../rule.js';
+import { AGENT_PLUGIN, isAgentPlugin, MISPLACED_MARKETPLACE, manifestOwnerOf } from '../../documents/plugin-files.js';
+import { codex } from '../../hosts/assistants/codex/index.js';
+import { CODEX_MARKETPLACE } from '../../hosts/plugins/codex.js';
+import { isEmpty, manifestAt, marketplaceOn } from '../../project/plugins.js';
+import { defineRule, type RuleContext, unsafeFix } from '../rule.js';
 import { exampleSkill } from '../skills/examples.js';
 import { FILE_START } from '../skills/reporting.js';
 import { exampleManifest } from './examples.js';
@@ -12,7 +14,7 @@ export const invalidManifest = defineRule({
   id: 'invalid-manifest',
   severity: 'error',
   summary: 'A host refuses a plugin or a whole marketplace because of its manifest.',
-  why: 'One value of the wrong type, or a path without `./`, and none of the skills arrives. So does a broken hook that guards permissions. Only what stops an install is reported: a missing author or README is not. A manifest among samples or test data is left alone, and one without skills that lies around listed plugins and is not listed itself is info. So is a marketplace below one of the same name or within a plugin that another lists, and a manifest among the skills of a listed plugin.',
+  why: 'One value of the wrong type, or a path without `./`, and none of the skills arrives. So does a broken hook that guards permissions, or a marketplace in `.codex-plugin`. Only what stops an install is reported: a missing author or README is not. A manifest among samples or test data is left alone, and one without skills that lies around listed plugins and is not listed itself is info. So is a marketplace below one of the same name or within a plugin that another lists, and a manifest among the skills of a listed plugin.',
   example: {
     bad: exampleManifest({ skills: 'skills' }) + exampleSkill(),
     good: exampleManifest({ skills: './skills' }) + exampleSkill(),
@@ -21,6 +23,7 @@ export const invalidManifest = defineRule({
   file(context) {
     const { library, path, report } = context;
     const owner = manifestOwnerOf(path);
+    if (owner !== undefined && path === child(owner, MISPLACED_MARKETPLACE)) return reportMisplaced(context, owner);
     const isBlank = owner !== undefined && child(owner, AGENT_PLUGIN) !== path && isEmpty(manifestAt(library, path));
     if (!isBlank) reportFaults(context, 'invalid');
     else if (!isSamplePlugin(library, owner))
@@ -33,3 +36,15 @@ export const invalidManifest = defineRule({
       report({ span: FILE_START, message: 'The manifest is not valid UTF-8, so hosts refuse or misread it' });
   },
 });
+
+function reportMisplaced({ library, path, report }: RuleContext, top: string): void {
+  if (marketplaceOn(library, codex, top) || isSamplePlugin(library, top)) return;
+  report({
+    span: FILE_START,
+    message: `Codex finds no marketplace here: it belongs in ${CODEX_MARKETPLACE}`,
+    hosts: [codex.id],
+    fixes: [
+      unsafeFix(`Move it to ${CODEX_MARKETPLACE}`, { kind: 'move', file: path, to: child(top, CODEX_MARKETPLACE) }),
+    ],
+  });
+}

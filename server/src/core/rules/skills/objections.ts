@@ -48,6 +48,7 @@ const RULE_OF_CAUSE: Partial<Record<Cause, string>> = {
   'empty-body': 'empty-body',
   misread: 'misread-value',
   cut: 'description-cut',
+  'body-cut': 'body-cut',
   'left-behind': 'outside-reference',
 };
 
@@ -216,8 +217,9 @@ function hostsOf(group: readonly Objection[]): string[] {
   return idsOf(group.map(({ host }) => host));
 }
 
-function capitalise(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+/** A host's title keeps its spelling, as `npx skills` must. */
+function capitalise(consequence: string): string {
+  return consequence.replace(/^on /, 'On ');
 }
 
 /** "Codex and OpenCode skip the skill; on Claude Code, the description is read as ...". */

@@ -7,7 +7,7 @@ import { codexPlugins } from '../../plugins/codex.js';
 import { bytesIn, tokensFor } from './budget.js';
 import { catalogOf } from './catalog.js';
 import { GUIDANCE, INTRODUCTION } from './prose.js';
-import { read, settingsOf } from './read.js';
+import { invokedTextOf, read, settingsOf } from './read.js';
 
 const MOST_OUTPUT_TOKENS = 10_000;
 
@@ -88,7 +88,8 @@ export const codex: Host = {
         name === shellTool.name
           ? answerShell(files, input.cmd, report, input.workdir)
           : failure(`unsupported call: ${name}`),
-      invoke: ({ name, file }) => `<skill>\n<name>${name}</name>\n<path>${file.path}</path>\n${file.text}\n</skill>`,
+      invoke: ({ name, file }) =>
+        `<skill>\n<name>${name}</name>\n<path>${file.path}</path>\n${invokedTextOf(file)}\n</skill>`,
     };
   },
 };

@@ -1,5 +1,6 @@
 import { basename, child } from '../../../base/paths.js';
 import { countCodePoints } from '../../../base/text.js';
+import { formatNumber } from '../../../base/wording.js';
 import { scalarAt, toValue, type YamlNode } from '../../../documents/yaml-tree.js';
 import type { HostContext, LoadedSkill, Reading, Reason, SkillFile } from '../../host.js';
 import { whyCut } from '../../parts/cutting.js';
@@ -46,8 +47,24 @@ export function read(file: SkillFile, context: HostContext): Reading {
     body: split.body,
     fields,
     hiddenBecause,
-    reasons: allOf(endsEarly, !context.options.omit_skill_descriptions && whyCut(countCodePoints(description), 1024)),
+    reasons: allOf(
+      endsEarly,
+      file.text.slice(invokedTextOf(file).length).trim() !== '' && BODY_CUT,
+      !context.options.omit_skill_descriptions && whyCut(countCodePoints(description), 1024),
+    ),
   };
+}
+
+const MOST_INVOKED_BYTES = 8000;
+const BODY_CUT: Reason = {
+  cause: 'body-cut',
+  message: `a user who names the skill gets the first ${formatNumber(MOST_INVOKED_BYTES)} bytes of its file`,
+};
+
+/** What `$name` puts before the model. A model that chooses the skill reads the file itself. */
+export function invokedTextOf({ text, plugin }: SkillFile): string {
+  if (!plugin?.isPortable) return text;
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(MOST_INVOKED_BYTES)).read);
 }
 
 /** An indented `---` ends the header too, even inside a block value. */
