@@ -11,6 +11,7 @@ import { disk } from '../../server/src/workspace/disk.js';
 import { runSkillsCli } from '../support/assistants.js';
 import { unpackedCorpus } from '../support/corpus.js';
 import { tempFolder } from '../support/fixture.js';
+import { commitAll } from '../support/git.js';
 import { runIsolated } from '../support/isolation.js';
 import { inProjects, write, writeAlone } from './assistants/session.js';
 import { compareWithRealHost } from './harness/compare.js';
@@ -207,4 +208,12 @@ test.each([
   const lacking = Object.entries(needs).flatMap(([name, path]) => (existsSync(installed(name, path)) ? [] : name));
   const said = ours(id, repository).flatMap((skill: any) => (skill.reasons.length > 0 ? skill.name : []));
   expect(said.sort()).toEqual(lacking.sort());
+});
+
+test('gh-skill publishes no skill that is the whole repository, whatever its name', async () => {
+  const repository = join(tempFolder(), 'notes');
+  write(join(repository, 'SKILL.md'), '---\nname: notes\ndescription: Sorts notes.\n---\nSort them.\n');
+  commitAll(repository);
+  expect((await runGhSkill(['publish', '--dry-run'], repository)).stdout).toMatch(/error.*directory name "\."/);
+  expect(ours('gh-skill', repository, () => true)).toMatchObject([{ outcome: 'skipped' }]);
 });

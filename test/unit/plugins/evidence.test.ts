@@ -23,9 +23,9 @@ tellsApart(
 
 tellsApart(
   'broken-plugin-path',
-  [['plugins/office/skills/pdf', 'plugins/pdf']],
+  [['plugins/office/skills/pdf', 'kit/pdf']],
   (folder) =>
-    listingOffice() + inMarket('office') + manifest({ name: 'office', skills: ['./SKILL.md'] }, folder) + skill(folder),
+    listingOffice() + inMarket('office') + manifest({ name: 'pdf', skills: ['./SKILL.md'] }, folder) + skill(folder),
 );
 
 tellsApart(

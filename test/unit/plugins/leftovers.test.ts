@@ -35,12 +35,31 @@ onlyRemarks(
 
 onlyRemarks(
   'invalid-manifest',
-  [['plugins', 'plugins/legal']],
+  [['plugins', 'kit/legal']],
   (folder) =>
     marketplace([entry('office')]) +
     plugin('office') +
-    manifest({ name: 'office', hooks: 'a.json' }, folder) +
-    skill('plugins/legal/skills/sign'),
+    manifest({ name: 'legal', hooks: 'a.json' }, folder) +
+    skill('kit/legal/skills/sign'),
+);
+
+onlyRemarks(
+  'invalid-manifest',
+  [['', skill('skills/pdf')]],
+  (own) =>
+    marketplace([entry('office')]) +
+    plugin('office') +
+    manifest({ skills: './plugins/office/skills', hooks: 'a.json' }) +
+    own,
+);
+
+onlyRemarks(
+  'invalid-manifest',
+  [['office', 'legal']],
+  (name) =>
+    `${marketplace([entry('office')])}${plugin('office')}=== README.md\nWe offer office and legal.\n` +
+    manifest({ name, hooks: 'a.json' }, 'backups/may') +
+    skill('backups/may/skills/pdf'),
 );
 
 onlyRemarks(

@@ -90,3 +90,32 @@ tellsApart(
   [['If `styles` is not available, say so.', 'Go by `styles`.']],
   (words) => `${inPlugin('Fill.')}${subagent('agents/clerk', 'skills: [styles]')}${words}\n`,
 );
+
+tellsApart(
+  'unknown-plugin-skill',
+  [
+    ['clerk', 'clark'],
+    ['typist', 'writer'],
+  ],
+  (name) =>
+    manifest({ agents: ['./agents', './staff'] }, '.', '.plugin/plugin.json') +
+    skill('skills/pdf', `Dispatch the agent \`tools:${name}\`.`) +
+    `${subagent('agents/clerk')}=== staff/typist.agent.md\nType.\n`,
+);
+
+onlyRemarks(
+  'ineffective-key',
+  [['Start `clerk` with the Agent tool.', 'Think as a clerk would.']],
+  (body) => skillWith('.claude/skills/pdf', 'agent: clerk', body) + subagent('.claude/agents/clerk'),
+);
+
+onlyRemarks(
+  'shadowed-by-command',
+  [
+    [
+      'Open each form with `fill.py`, put one value in every field, and save the result beside the first file as a new one.',
+      'Do it.',
+    ],
+  ],
+  (command) => `${inPlugin('Call the filler.')}=== commands/pdf.md\n${command}\n`,
+);

@@ -37,6 +37,7 @@ export const copilotPlugins: PluginSupport = {
   readsAgentPlugins: true,
   prefixesOnlyNamesakes: true,
   skipsSubmodules: true,
+  hasNamedParts: true,
   readMarketplace: marketplaceReader({
     schema: 'copilot-marketplace',
     refusesBom: true,

@@ -27,6 +27,7 @@ export const cursorPlugins: PluginSupport = {
   marketplaces: [MARKETPLACE],
   impliedBy: [MANIFEST, MARKETPLACE],
   readsAgentPlugins: true,
+  hasNamedParts: true,
   readMarketplace: marketplaceReader({
     schema: 'cursor-marketplace',
     keepsSoundEntries: true,

@@ -19,6 +19,8 @@ export interface PluginSupport {
   readonly prefixesOnlyNamesakes?: boolean;
   /** It clones a marketplace without its Git submodules. */
   readonly skipsSubmodules?: boolean;
+  /** It has subagents and commands, of which we know only that their files in `agents/` and `commands/` name them. */
+  readonly hasNamedParts?: boolean;
   readMarketplace?(marketplace: Manifest, top: string, files: Files): Marketplace;
   install(source: PluginSource): PluginContents;
 }

@@ -15,7 +15,8 @@ export interface InstallCommand {
   readonly marketplace: Written;
 }
 
-const INSTALL = /\bplugins? (?:install|add) +["']?([\w.-]*\w)@([\w.-]*\w)(?![\w/<{$-])/dg;
+/** Other programs, such as `agy-plugin`, read the names in their own way. */
+const INSTALL = /(?<![\w-])plugins? (?:install|add) +["']?([\w.-]*\w)@([\w.-]*\w)(?![\w/<{$-])/dg;
 const ADD = /\bplugins? marketplace add +["']?(?:\S*github(?:\.com)?[:/])?(\w[\w-]*\/[\w.-]*\w)(?![\w/.-]*\/\w)/dg;
 
 function writtenIn(match: RegExpExecArray, group: number): Written {

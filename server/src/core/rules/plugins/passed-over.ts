@@ -38,6 +38,8 @@ const isPassedOver = defineQuery((library, key): boolean => {
     const above = marketplacesAround(library, host, folder).find(
       ({ top, entries }) => top !== folder && isInside(checked, top) && entries.length > 0,
     );
+    // What the README says of that name is about the listed plugin, of which this is a copy.
+    if (above?.entries.some((entry) => entry.name === name)) return true;
     return above && !readmeWords(library, above.top).has(name) && !isForgotten(library, host, plugin, above);
   });
 });

@@ -58,7 +58,8 @@ function standInFor(folder: string, name: string, skill: string, command: string
   if (command.split('\n').some(readsFile)) return 'the model gets this skill only by reading its file';
   const isCopy = overlap(vocabularyOf(skill), vocabularyOf(command)) >= COPY_OVERLAP;
   if (isCopy) return 'the model gets that copy in place of this skill';
-  const isComplete = command.length >= Math.max(SHORTEST_COMPLETE, skill.length * COMPLETE_SHARE);
+  const isComplete =
+    command.length >= Math.max(Math.min(SHORTEST_COMPLETE, skill.length), skill.length * COMPLETE_SHARE);
   return isComplete && ![folder, name].some((called) => callsSkill(command, called))
     ? 'the model gets its instructions in place of these'
     : undefined;

@@ -74,7 +74,7 @@ function wrongMarketplaces(library: Library, top: string): Report[] {
   const names = [...new Set(offered.map(({ name }) => name))];
   const entries = offered.flatMap((marketplace) => marketplace.entries);
   const repository = repositoryAddedIn(library, top)?.text;
-  if (!repository || names.includes('')) return [];
+  if (!repository || repository.startsWith('your-') || names.includes('')) return [];
   // A single plugin is often offered by its owner's collection, and keeps a marketplace for its own trials.
   const isCollection = entries.some(({ folder = top }) => folder !== top);
   if (!isCollection && !isRepositoryAt(library, top, repository)) return [];

@@ -1,10 +1,11 @@
 import { editFile } from '../../../base/changes.js';
 import { isFile } from '../../../base/files.js';
-import { child, dirname, isInside } from '../../../base/paths.js';
+import { child, dirname, isInside, resolve } from '../../../base/paths.js';
 import { textOf } from '../../../base/text.js';
 import { quote } from '../../../base/wording.js';
 import { entryOf, nodeAt } from '../../../documents/yaml-tree.js';
 import { claudeCode } from '../../../hosts/assistants/claude-code/index.js';
+import { markdownUnder, textsAt } from '../../../hosts/plugins/reading.js';
 import {
   callablesOf,
   isKnownToNamesake,
@@ -12,6 +13,7 @@ import {
   projectCommandNamed,
   type QualifiedName,
   qualifiedNamesIn,
+  subagentNameOf,
 } from '../../../index/called-names.js';
 import { descriptionOf, nameOf } from '../../../index/skills.js';
 import { marketplaceNameIn } from '../../../project/plugins.js';
@@ -50,6 +52,7 @@ export const unknownPluginSkill = defineRule({
         !isWorkflow(context, called) &&
         !isNamedInManifest(called) &&
         !isGeminiCommand(context, called) &&
+        !isPartOnOtherHost(context, called) &&
         !installsNamesake(context, skillPath, called) &&
         !isKnownToNamesake(library, path, called),
     );
@@ -91,6 +94,21 @@ function isWorkflow({ library: { files } }: RuleContext, { plugin, name }: Quali
   const folder = child(plugin.folder, 'workflows');
   const declared = (file: string) => /\bname: *['"]([\w-]+)/.exec(files.read(child(folder, file)).text)?.[1];
   return [...(files.list(folder)?.keys() ?? [])].some((file) => file.endsWith('.js') && declared(file) === name);
+}
+
+function isPartOnOtherHost({ library }: RuleContext, { plugin, name }: QualifiedName): boolean {
+  if (!plugin.hosts.some((host) => host.plugins?.hasNamedParts)) return false;
+  const paths = ['agents', 'commands'].flatMap((key) => [
+    key,
+    ...plugin.manifests.flatMap(({ root }) => textsAt(root, key).map(({ text }) => text)),
+  ]);
+  const parts = markdownUnder(
+    library.files,
+    paths.map((path) => resolve(plugin.folder, path)),
+  );
+  return parts.some(({ file, steps }) =>
+    [steps.at(-1)?.replace(/\.agent$/, ''), subagentNameOf(library, file)].includes(name),
+  );
 }
 
 /** Gemini CLI calls `git/commit.toml` as `/git:commit`. */

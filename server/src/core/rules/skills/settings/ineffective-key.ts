@@ -20,7 +20,7 @@ export const ineffectiveKey = defineRule({
   id: 'ineffective-key',
   severity: 'warning',
   summary: 'A key does nothing without another, or two keys leave nobody who can start the skill.',
-  why: "`agent` and `background` apply only under `context: fork`, and OpenClaw's `command-tool` and `command-dispatch` need each other. An `agent` that is the general-purpose one, that preloads the skill, or that stands among invented keys, is info. With `disable-model-invocation: true` and `user-invocable: false`, neither the model nor the user can start the skill; that is info, since it is also how people park one.",
+  why: "`agent` and `background` apply only under `context: fork`, and OpenClaw's `command-tool` and `command-dispatch` need each other. An `agent` that is the general-purpose one, that preloads the skill, that the body starts, or that stands among invented keys, is info. With `disable-model-invocation: true` and `user-invocable: false`, neither the model nor the user can start the skill; that is info, since it is also how people park one.",
   example: {
     bad: exampleSkill({ keys: 'agent: Explore' }),
     good: exampleSkill({ keys: 'context: fork\nagent: Explore' }),
@@ -56,9 +56,17 @@ export const ineffectiveKey = defineRule({
   },
 });
 
-/** The subagent has no prompt of its own to lose, or gets the skill anyway. */
-function changesNothing({ library, path }: RuleContext, { value }: YamlEntry): boolean {
+/** The subagent has no prompt of its own to lose, gets the skill anyway, or is started by the body. */
+function changesNothing({ library, path, text }: RuleContext, { value }: YamlEntry): boolean {
   const name = scalarAt(value)?.text.trim() ?? '';
+  if (
+    text
+      .slice(value.span.end)
+      .split(/[^\w:-]+/)
+      .includes(name) &&
+    /\b(Agent|Task) tool\b|subagent_type/.test(text)
+  )
+    return true;
   const subagent = resolveCalled(library, path, name, 'subagent');
   return subagent ? skillsPreloadedBy(library, subagent.path).includes(path) : name === 'general-purpose';
 }
