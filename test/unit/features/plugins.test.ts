@@ -144,15 +144,17 @@ ${skill('mail/skills/type', 'Have office:desk:typist do it, then run /office:pos
   });
 
   test('is renamed in its calls, unless a neighbour has the name', () => {
-    expect(rename('name: ty', 'clerk')).toEqual(saying('office:desk:clerk', 'office:post:stamp'));
-    expect(rename('post:st', 'pdf')).toEqual(saying('office:desk:typist', 'office:post:pdf'));
-    expect(() => rename('name: ty', 'usher')).toThrow(/taken/);
+    expect(rename('name: ty', 'scribe')).toEqual(saying('office:desk:scribe', 'office:post:stamp'));
+    expect(rename('post:st', 'seal')).toEqual(saying('office:desk:typist', 'office:post:seal'));
+    for (const taken of ['usher', 'clerk']) expect(() => rename('name: ty', taken)).toThrow(/taken/);
   });
 
   test.each([
     ['office/agents/desk', 'office/agents/hall', 'office:hall:typist', 'office:post:stamp'],
     ['office/agents/desk/typist.md', 'mail/agents/typist.md', 'mail:typist', 'office:post:stamp'],
     ['office/commands/post/stamp.md', 'office/commands/a/b/seal.md', 'office:desk:typist', 'office:a:b:seal'],
+    ['office/commands/post/stamp.md', 'office/skills/seal/SKILL.md', 'office:desk:typist', 'office:seal'],
+    ['office/agents/desk/typist.md', 'mail/staff/typist.md', 'mail:typist', 'office:post:stamp'],
   ])('is followed from %s to %s', (from, to, typist, stamp) => {
     const project = openFixture(NESTED);
     const changes = followMoves(project.library, [{ from: `${TOP}/${from}`, to: `${TOP}/${to}` }]);

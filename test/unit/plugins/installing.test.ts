@@ -21,6 +21,12 @@ describe("the README's command", () => {
       ['/plugin install mail@kits', 'codex plugin add office@Acme'],
       ['agy-plugin install office@kits', '`/plugin install office@acme-inc-kits`.'],
       ['/plugin install office@<marketplace>', '/plugin install ofice@acme'],
+      ['<!-- /plugin install office@kits -->', '/plugin install --scope project office@kits'],
+      ['/plugin install office@community-kits', '/plugin install ofice-plugin@acme'],
+      [
+        '<!-- skillglass-disable-next wrong-install-command -->\n/plugin install office@kits',
+        '/plugin install office@kits',
+      ],
       ['/plugin install plugin-name@acme', '/plugin install legal@acme'],
     ],
     (install) => collection + readme(install),
@@ -35,7 +41,8 @@ describe("the README's command", () => {
     (added) =>
       marketplace([{ name: 'tools', source: './' }]) +
       skill('skills/pdf') +
-      readme('/plugin install tools@acme-project', added),
+      readme('/plugin install tools@acme-project', added) +
+      '=== .git/config\n[remote "origin"]\n\turl = git@github.com:Acme/project.git\n',
   );
 
   tellsApart(
@@ -48,6 +55,15 @@ describe("the README's command", () => {
     'wrong-install-command',
     [['other', 'acme']],
     (name) => collection.replaceAll('=== ', '=== tools/') + readme(`/plugin install office@${name}`),
+  );
+
+  tellsApart(
+    'wrong-install-command',
+    [['codex plugin add office@acme-kits', 'codex plugin add office@acme']],
+    (install) =>
+      collection +
+      marketplace([entry('office')], CODEX_MARKET, 'acme-kits') +
+      readme(install).replace('README', 'readme'),
   );
 
   test('is reported once for all hosts, and mended everywhere', () => {
@@ -113,7 +129,7 @@ tellsApart(
   [
     ['{ "name": "mail", "marketplace": "friends" }', '{ "name": "mail", "marketplace": "others" }'],
     ['"mail@friends"', '"mail@others"'],
-    ['"office@acme"', '"mail@acme"'],
+    ['"office@acme@^2"', '"mail@acme"'],
   ],
   (dependency) =>
     manifest(
@@ -131,7 +147,7 @@ tellsApart(
 );
 
 describe('a submodule', () => {
-  const withSubmodule = (path: string) => `=== .gitmodules\n[submodule "a"]\n\tpath = ${path}\n`;
+  const withSubmodule = (path: string) => `=== .gitmodules\n[submodule "a"]\n\tpath = "${path}"\n=== ${path}/.git\n`;
 
   tellsApart(
     'broken-plugin-path',
@@ -146,7 +162,14 @@ describe('a submodule', () => {
     expect(findingsIn(collection + withSubmodule('plugins/office'))).toEqual([]);
     const naming = marketplace([entry('office', { skills: './vendor/skills' })]) + plugin('office');
     expect(seriousIn(naming)).toEqual(['broken-plugin-path']);
-    expect(seriousIn(naming + withSubmodule('plugins/office/vendor'))).toEqual([]);
+    const absent = '=== .gitmodules\npath = plugins/office/vendor\n';
+    expect(seriousIn(naming + absent)).toEqual([]);
+    expect(seriousIn(listedAs('./plugins/office/vendor/kit') + absent)).toEqual([]);
+  });
+
+  test('that became a plain folder is none', () => {
+    const stale = '=== .gitmodules\npath = plugins/office\n';
+    expect(findingsIn(marketplace([entry('office')], CODEX_MARKET) + plugin('office') + stale)).toEqual([]);
   });
 });
 

@@ -23,7 +23,7 @@ export function isKnownToBeTracked(files: Files, top: string, file: string): boo
 
 export function submodulesIn(files: Files, top: string): string[] {
   if (!files.list(top)?.has('.gitmodules')) return [];
-  const paths = files.read(child(top, '.gitmodules')).text.matchAll(/^\s*path\s*=\s*(.*\S)/gm);
+  const paths = files.read(child(top, '.gitmodules')).text.matchAll(/^[ \t]*path[ \t]*=[ \t]*"?(.*[^\s"])/gm);
   return [...paths].map(([, path = '']) => resolve(top, path));
 }
 

@@ -47,7 +47,8 @@ function followFolder(library: Library, { from, to }: Move): FileEdit[] {
 }
 
 function followCommand(library: Library, { from, to }: Move): FileEdit[] {
-  const name = /^([\w-]+)\.md$/.exec(basename(to))?.[1];
+  // A command that is made a skill takes the name of its new folder.
+  const name = /\/([\w-]+)(\/SKILL)?\.md$/i.exec(to)?.[1];
   return name && isCommandFile(library, from) ? nameEdits(library, { kind: 'command', path: from }, name) : [];
 }
 

@@ -57,9 +57,11 @@ export function repairPaths(library: Library, moves: readonly Move[]): FileEdit[
     const prefix = { start: pluginSpan.start, end: span.start - 1 };
     const written = textOf(library.files.read(file).text, prefix);
     const [plugin, ...folders] = written.split(':');
+    const staysInPlugin = after.folder === before.folder;
     const isNamedByPlace = kind === 'subagent' || isCommandFile(library, path);
-    const newFolders = (isNamedByPlace ? foldersInName(after, moved(path)) : undefined) ?? folders;
-    const text = [after.folder === before.folder ? plugin : after.name, ...newFolders].join(':');
+    const inUsualPlace = isNamedByPlace ? foldersInName(after, moved(path)) : undefined;
+    const keepsFolders = staysInPlugin && basename(moved(path)) !== 'SKILL.md';
+    const text = [staysInPlugin ? plugin : after.name, ...(inUsualPlace ?? (keepsFolders ? folders : []))].join(':');
     return text === written ? [] : [{ file, span: prefix, text }];
   }
 

@@ -144,9 +144,10 @@ function renameCalled(library: Library, subject: Subject, name: string): Change[
   requireWellFormed(name);
   const listed = callablesNear(library, path).find((one) => one.path === path && !one.isAlias)?.name ?? '';
   const newListed = listed.slice(0, listed.lastIndexOf(':') + 1) + name;
-  const holder = callablesNear(library, path).find(
-    (one) => one.name === newListed && one.path !== path && (kind === 'command' || one.kind === kind),
-  );
+  // Calls may leave out the folders, so the bare name must be free too.
+  const holder = callablesNear(library, path)
+    .filter((one) => kind === 'command' || one.kind === kind)
+    .find((one) => one.name === newListed || (one.name === name && (kind === 'subagent' || !one.isAlias)));
   if (holder) throw nameTaken(library, name, holder.path);
   const edits = nameEdits(library, subject, name);
   const to = child(dirname(path), `${name}.md`);

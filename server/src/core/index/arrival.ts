@@ -123,7 +123,7 @@ function throughLinks(library: Library, host: Host, path: string): Arrival[] {
 }
 
 function inPlugin({ path, isNamedDirectly, installed: { name, plugin, refusal, isPortable } }: Shipment): Arrival {
-  const message = `the plugin ${quote(name)} is refused: ${refusal?.message.replace(/^\w/, (first) => first.toLowerCase())}`;
+  const message = `the plugin ${quote(name)} ${refusal?.harm === 'astray' ? 'is not installed' : 'is refused'}: ${refusal?.message.replace(/^\w/, (first) => first.toLowerCase())}`;
   return {
     installation: { kind: 'plugin', at: plugin.key },
     path,

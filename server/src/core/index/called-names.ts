@@ -214,7 +214,9 @@ export function isPreloaded(library: Library, skill: string): boolean {
 
 /** The folders that a subagent or a command at this path has in its name, where no manifest says where to look. */
 export function foldersInName({ folder, manifests, entries }: Plugin, path: string): string[] | undefined {
-  const [key = '', ...folders] = relative(folder, dirname(path)).split('/');
+  const [key = '', ...folders] = relative(folder, path.replace(/\/SKILL\.md$/i, ''))
+    .split('/')
+    .slice(0, -1);
   const declarations = [...manifests.map(({ root }) => root), ...entries.map(({ node }) => node)];
   return ['agents', 'commands'].includes(key) && !declarations.some((node) => nodeAt(node, key)) ? folders : undefined;
 }

@@ -114,8 +114,12 @@ function isKeptForOthers(
   return readme !== '' && !offeredBy.test(readme);
 }
 
-export function readmeIn({ files }: Library, folder: string): string {
-  return files.read(child(folder, 'README.md')).text;
+export function readmeFileIn({ files }: Library, folder: string): string {
+  return child(folder, ['Readme.md', 'readme.md'].find((name) => files.list(folder)?.has(name)) ?? 'README.md');
+}
+
+export function readmeIn(library: Library, folder: string): string {
+  return library.files.read(readmeFileIn(library, folder)).text;
 }
 
 /** The marketplace that the host reads in a folder. */

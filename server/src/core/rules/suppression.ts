@@ -48,7 +48,9 @@ export function isSuppressed(
   const covers = ({ lines, rules }: Suppression, isOwnFile: boolean) =>
     rules.some(({ id }) => id === rule) &&
     (!lines || (isOwnFile && lines.first <= range.start.line && range.start.line <= lines.last));
-  return suppressionsIn(library, checkedFile).some((suppression) => covers(suppression, file === checkedFile));
+  return [...new Set([checkedFile, file])].some((holder) =>
+    suppressionsIn(library, holder).some((suppression) => covers(suppression, holder === file)),
+  );
 }
 
 /**
@@ -79,8 +81,10 @@ function isYamlAt(path: string, text: string, offset: number): boolean {
   return !isMarkdown(path) || offset < (findHeader(text)?.bodyStart ?? 0);
 }
 
-/** Offered beside a finding's own fixes. `checkedFile` is the file whose check made the finding. */
-export function suppressionFixes(library: Library, finding: Finding, checkedFile: string): Fix[] {
+/** Offered beside a finding's own fixes. `checker` is the file whose check made the finding. */
+export function suppressionFixes(library: Library, finding: Finding, checker: string): Fix[] {
+  // A manifest takes no comments, but the README that it is held against does.
+  const checkedFile = /\.json$/i.test(checker) ? finding.file : checker;
   const { text, problem } = library.files.read(checkedFile);
   if (problem || /\.json$/i.test(checkedFile) || isReadOnly(library, checkedFile)) return [];
   const lineEnd = lineEndOf(text);

@@ -212,18 +212,22 @@ function conflictFaults({ manifest, entry }: PluginSource): PluginFault[] {
 function dependencyFaults({ manifest, entry, readManifest }: PluginSource): PluginFault[] {
   if (!manifest || !entry) return [];
   const { root } = readManifest(entry.file);
+  const own = textAt(root, 'name')?.text;
   const isListed = (name: string) => itemsAt(root, 'plugins').some((other) => textAt(other, 'name')?.text === name);
   const allowed = textsAt(root, ALLOWED_MARKETPLACES).map(({ text }) => text);
   return itemsAt(manifest.root, 'dependencies').flatMap((item): PluginFault | [] => {
     const written = textAt(item) ?? textAt(item, 'name');
-    const own = textAt(root, 'name')?.text;
-    const [name = '', market = textAt(item, 'marketplace')?.text ?? own] = written?.text.split(/@(?=\w)/) ?? [];
+    const withoutVersion = written?.text.replace(/@\^.*/, '') ?? '';
+    const [name = '', market = textAt(item, 'marketplace')?.text ?? own] = withoutVersion.split('@');
     const fault = (words: string) => invalid(manifest.path, written, `The dependency ${quote(name)} ${words}`);
-    if (!name || name.includes('@')) return [];
+    if (!name) return [];
     if (market === own) return isListed(name) ? [] : fault('is not in the marketplace');
     if (!market || allowed.includes(market)) return [];
     const why = `the marketplace lacks ${quote(market)} in "${ALLOWED_MARKETPLACES}"`;
-    return { ...fault(`is not installed with the plugin, which does not load without it: ${why}`), harm: 'other' };
+    return {
+      ...fault(`is not installed with the plugin, which loads only for users who have it: ${why}`),
+      harm: 'other',
+    };
   });
 }
 

@@ -1,7 +1,8 @@
 // Where the `source` of a marketplace's entry leads.
-import { entryAt, type Files, isFile, isFolder, walkFiles } from '../../base/files.js';
-import { basename, child, dirname, isInside, relative, resolve } from '../../base/paths.js';
+import { entryAt, type Files, isFile, isFolder } from '../../base/files.js';
+import { child, dirname, isInside, relative, resolve } from '../../base/paths.js';
 import { joinWords, quote } from '../../base/wording.js';
+import { isInAbsentSubmodule } from '../../base/work-tree.js';
 import { parseJson } from '../../documents/json.js';
 import { manifestOwnerOf, PLUGIN_MANIFESTS } from '../../documents/plugin-files.js';
 import { entryOf, nodeAt, type YamlNode, type YamlScalar } from '../../documents/yaml-tree.js';
@@ -47,10 +48,10 @@ export function followSource(files: Files, entry: ListedAt, rules: SourceRules):
   const { file, node, top } = entry;
   const source = textAt(node, 'source') ?? rules.pathInSource?.(nodeAt(node, 'source'));
   if (!source) return {};
-  const followed = followPath(files, entry, source, rules);
+  const followed = locate(files, entry, source, rules);
   if (!followed.folder || followed.fault || holdsPlugin(files, followed.folder, node)) return followed;
-  const folder = pluginNamed(files, top, textAt(node, 'name')?.text);
-  if (!folder) return followed;
+  const folder = pluginNear(files, followed.folder, textAt(node, 'name')?.text ?? '');
+  if (!folder || !isInside(top, folder)) return followed;
   const meant = spellPath(top, folder);
   const message = `The source ${quote(source.text, 200)} holds no plugin: that lies in ${quote(meant, 200)}`;
   return {
@@ -59,32 +60,30 @@ export function followSource(files: Files, entry: ListedAt, rules: SourceRules):
   };
 }
 
-const USUAL_PARTS = ['skills', 'SKILL.md', 'commands', 'agents', 'hooks', '.mcp.json', '.lsp.json'];
+const USUAL_PARTS = ['skills', 'SKILL.md', 'commands', 'agents', 'hooks', '.mcp.json', '.lsp.json', 'output-styles'];
 
-/** An empty folder may be a submodule. One such as `.codex-plugin` holds the manifest of the folder above it. */
+/** An empty folder may be a submodule. */
 function holdsPlugin(files: Files, folder: string, entry: YamlNode | undefined): boolean {
   const names = files.list(folder);
   if (!names?.size || USUAL_PARTS.some((name) => names.has(name))) return true;
-  const manifests = PLUGIN_MANIFESTS.map((name) => child(folder, name));
-  return (
-    manifests.some((path) => manifestOwnerOf(path) === folder && isFile(files, path)) ||
-    PART_KEYS.some((key) => entryOf(entry, key))
-  );
+  return manifestsIn(files, folder).length > 0 || PART_KEYS.some((key) => entryOf(entry, key));
 }
 
-const DEEPEST_MANIFEST = 4;
-
-function pluginNamed(files: Files, top: string, name: string | undefined): string | undefined {
-  const enters = (path: string) =>
-    path.split('/').length <= DEEPEST_MANIFEST && !['.git', 'node_modules'].includes(basename(path));
-  const manifest = walkFiles(files, top, enters)
-    .filter((path) => basename(path) === 'plugin.json')
-    .map((path) => child(top, path))
-    .find((path) => name && textAt(parseJson(files.read(path).text).root, 'name')?.text === name);
-  return manifest && manifestOwnerOf(manifest);
+/** The plugin of that name just above the source, or in a usual place below it. */
+function pluginNear(files: Files, source: string, name: string): string | undefined {
+  const isNamed = (manifest: string) => textAt(parseJson(files.read(manifest).text).root, 'name')?.text === name;
+  return ['..', name, 'plugin', `plugins/${name}`, `packages/${name}`]
+    .map((path) => resolve(source, path))
+    .find((folder) => manifestsIn(files, folder).some(isNamed));
 }
 
-function followPath(
+/** Not those of the folder above, such as the `plugin.json` in `.codex-plugin`. */
+function manifestsIn(files: Files, folder: string): string[] {
+  const paths = PLUGIN_MANIFESTS.map((name) => child(folder, name));
+  return paths.filter((path) => manifestOwnerOf(path) === folder && isFile(files, path));
+}
+
+function locate(
   files: Files,
   { file, top, pluginRoot }: ListedAt,
   source: YamlScalar,
@@ -117,6 +116,7 @@ function followPath(
     const mended = !usesRoot ? spellPath(top, other) : isInside(root, other) ? relative(root, other) : undefined;
     return { folder: other, fault: { ...fault(`does not exist: "pluginRoot" ${why}`, mended), kind: 'path' } };
   }
+  if (isInAbsentSubmodule(files, top, path)) return {};
   const words = !isInside(top, path)
     ? 'leads out of the marketplace'
     : entryAt(files, path)?.kind === 'file'

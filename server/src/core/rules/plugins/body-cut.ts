@@ -1,4 +1,4 @@
-import { formatNumber } from '../../base/wording.js';
+import { count } from '../../base/wording.js';
 import { codex } from '../../hosts/assistants/codex/index.js';
 import { invokedTextOf } from '../../hosts/assistants/codex/read.js';
 import { pluginsShipping } from '../../index/shipments.js';
@@ -34,7 +34,7 @@ export const bodyCut = defineRule({
     report({
       span: lineAround(text, length),
       severity: isForCodex || isNamedTarget(library, codex, folder) ? 'warning' : 'info',
-      message: `On Codex, ${objection.message}, and loses the ${formatNumber(Buffer.byteLength(text.slice(length)))} from this line on`,
+      message: `On Codex, ${objection.message}, and loses the ${count(Buffer.byteLength(text.slice(length)), 'byte')} from this line on`,
       hosts: [codex.id],
     });
   },

@@ -54,7 +54,7 @@ interface HostFault extends PluginFault {
   readonly stopsMarketplace?: boolean;
   /** The path is wrong, but a scan finds the skill that it was meant for. */
   readonly losesNothing?: boolean;
-  readonly isIdle?: boolean;
+  readonly isOfLeftover?: boolean;
 }
 
 const faultsIn = defineQuery((library, path): readonly HostFault[] => {
@@ -66,10 +66,10 @@ const faultsIn = defineQuery((library, path): readonly HostFault[] => {
       isTarget(library, host, top, ownsFile(library, host, top, path));
     const marketplace = isAsked ? marketplaceOn(library, host, top) : undefined;
     if (top === undefined || marketplace?.file !== path) return [];
-    const isIdle = isLeftover(library, host, path);
+    const isOfLeftover = isLeftover(library, host, path);
     return [
-      ...marketplace.faults.map((fault) => ({ ...fault, host, isIdle, stopsMarketplace: true })),
-      ...marketplace.entries.flatMap(({ faults }) => faults.map((fault) => ({ ...fault, host, isIdle }))),
+      ...marketplace.faults.map((fault) => ({ ...fault, host, isOfLeftover, stopsMarketplace: true })),
+      ...marketplace.entries.flatMap(({ faults }) => faults.map((fault) => ({ ...fault, host, isOfLeftover }))),
     ];
   });
   const ofPlugins = pluginsDescribedBy(library, path).flatMap((plugin) =>
@@ -79,7 +79,7 @@ const faultsIn = defineQuery((library, path): readonly HostFault[] => {
         .map((fault) => {
           const meant = fault.harm === 'skills' && fault.mended && resolve(plugin.folder, fault.mended);
           const losesNothing = !!meant && skills.some((skill) => isInside(meant, skill.path));
-          return { ...fault, host, losesNothing, isIdle: isLeftover(library, host, path, plugin) };
+          return { ...fault, host, losesNothing, isOfLeftover: isLeftover(library, host, path, plugin) };
         }),
     ),
   );
@@ -116,7 +116,7 @@ export function reportFaults(context: RuleContext, kind: PluginFault['kind'], co
 }
 
 function severityOf(faults: readonly HostFault[]): Report['severity'] {
-  if (faults.every(({ isIdle }) => isIdle)) return 'info';
+  if (faults.every(({ isOfLeftover }) => isOfLeftover)) return 'info';
   return faults.every(({ harm }) => harm === 'other') ? 'warning' : 'error';
 }
 

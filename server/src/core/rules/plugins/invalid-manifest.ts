@@ -38,7 +38,8 @@ export const invalidManifest = defineRule({
 });
 
 function reportMisplaced({ library, path, report }: RuleContext, top: string): void {
-  if (marketplaceOn(library, codex, top) || isSamplePlugin(library, top)) return;
+  if (library.hosts?.includes(codex.id) === false || marketplaceOn(library, codex, top) || isSamplePlugin(library, top))
+    return;
   report({
     span: FILE_START,
     message: `Codex finds no marketplace here: it belongs in ${CODEX_MARKETPLACE}`,

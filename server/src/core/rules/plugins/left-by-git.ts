@@ -17,6 +17,7 @@ import {
   pluginsDeclaredIn,
   skillsOfPlugin,
 } from '../../project/plugins.js';
+import { isGitTop } from '../../project/project.js';
 import type { RuleContext } from '../rule.js';
 import { FILE_START, idsOf } from '../skills/reporting.js';
 import { onTargetHosts, pluginsDescribedBy } from './faults.js';
@@ -51,7 +52,10 @@ function ignoredIn(library: Library, plugin: Plugin): string[] {
 
 export function reportSubmodules({ library, path, report }: RuleContext): void {
   const top = path.endsWith('/marketplace.json') ? manifestOwnerOf(path) : undefined;
-  const submodules = top === undefined ? [] : submodulesIn(library.files, top);
+  // An entry of .gitmodules often outlives its submodule.
+  const submodules = (top === undefined ? [] : submodulesIn(library.files, top)).filter(
+    (folder) => library.files.list(folder)?.size === 0 || isGitTop(library, folder),
+  );
   if (top === undefined || submodules.length === 0 || isSamplePlugin(library, top)) return;
   for (const plugin of pluginsDeclaredIn(library, top)) {
     const entry = plugin.entries.find(({ file }) => file === path);

@@ -43,7 +43,9 @@ export const versionMismatch = defineRule({
     reportEach(context, differing, ({ plugin, version, first }) => ({
       span: version.span,
       severity:
-        isUnread(library, plugin, path) || isDate(version.text) !== isDate(first.version.text) ? 'info' : 'warning',
+        bringsNoUpdate(library, plugin, path) || isDate(version.text) !== isDate(first.version.text)
+          ? 'info'
+          : 'warning',
       message: `The plugin ${quote(plugin.name)} is version ${quote(version.text)} here, and ${quote(first.version.text)} in ${shownFrom(library, path, first.file)}`,
       related: [{ file: first.file, span: first.version.span, message: 'The other version' }],
       fixes: [
@@ -53,7 +55,7 @@ export const versionMismatch = defineRule({
   },
 });
 
-function isUnread(library: Library, plugin: Plugin, file: string): boolean {
+function bringsNoUpdate(library: Library, plugin: Plugin, file: string): boolean {
   // Updates come through a marketplace, so the version of a plugin that it does not list brings none.
   const around = pluginHosts.flatMap((host) => marketplacesAround(library, host, plugin.folder));
   if (plugin.entries.length === 0 && around.some(({ entries }) => entries.length > 0)) return true;

@@ -1,12 +1,21 @@
 import { editFile } from '../../base/changes.js';
 import { groupBy } from '../../base/groups.js';
-import { child, relative } from '../../base/paths.js';
-import { joinWords, quote } from '../../base/wording.js';
+import { relative } from '../../base/paths.js';
+import type { Span } from '../../base/text.js';
+import { quote } from '../../base/wording.js';
 import { manifestOwnerOf } from '../../documents/plugin-files.js';
+import type { Host } from '../../hosts/host.js';
 import type { Library } from '../../project/library.js';
-import { marketplaceNameIn, marketplaceOn, pluginHosts, pluginsAt, pluginsUnder } from '../../project/plugins.js';
+import {
+  marketplaceNameIn,
+  marketplaceOn,
+  pluginHosts,
+  pluginsAt,
+  pluginsUnder,
+  readmeFileIn,
+} from '../../project/plugins.js';
 import { projectOf } from '../../project/project.js';
-import { defineRule, type Report, unsafeFix } from '../rule.js';
+import { defineRule, unsafeFix } from '../rule.js';
 import { exampleSkill } from '../skills/examples.js';
 import { MOST_RELATED, nearestTo, reportEach } from '../skills/reporting.js';
 import { exampleMarketplace } from './examples.js';
@@ -29,121 +38,90 @@ export const wrongInstallCommand = defineRule({
     const { library, path } = context;
     const owner = manifestOwnerOf(path);
     if (owner === undefined || isSamplePlugin(library, owner)) return;
-    const offered = marketplacesIn(library, owner);
-    const speaksForFolder = path === (offered[0]?.file ?? pluginsAt(library, owner)[0]?.declaredAt.file);
+    const [first] = marketplacesIn(library, owner);
+    const speaksForFolder = path === (first?.file ?? pluginsAt(library, owner)[0]?.declaredAt.file);
     if (!speaksForFolder) return;
     const top = projectOf(library, owner);
-    const reports =
-      marketplacesIn(library, top).length === 0
-        ? absentMarketplace(library, top, owner)
-        : owner === top
-          ? [...wrongMarketplaces(library, top), ...wrongPlugins(library, top)]
-          : [];
-    reportEach(context, reports, (report) => report);
+    const file = readmeFileIn(library, top);
+    const mistakes = groupBy(mistakesFor(library, top, owner), ({ message }) => message);
+    reportEach(context, [...mistakes.values()], (same) => {
+      const [{ span, message, meant }, ...others] = same;
+      const mending = (text: string) => editFile(file, ...same.map((one) => ({ span: one.span, text })));
+      return {
+        file,
+        span,
+        message,
+        related: others.slice(0, MOST_RELATED).map((other) => ({ file, span: other.span, message: 'Here too' })),
+        fixes: meant ? [unsafeFix(`Write ${quote(meant)}`, mending(meant))] : [],
+      };
+    });
   },
 });
 
-/** Each file once, though several hosts read it. */
-function marketplacesIn(library: Library, top: string) {
-  const read = pluginHosts.flatMap((host) => marketplaceOn(library, host, top) ?? []);
-  return [...groupBy(read, ({ file }) => file).values()].map(([first]) => ({
-    ...first,
-    name: marketplaceNameIn(library, first.file) ?? '',
-  }));
+interface Mistake {
+  readonly span: Span;
+  readonly message: string;
+  readonly meant?: string;
 }
 
-function atEach(
-  top: string,
-  [first, ...others]: readonly [Written, ...Written[]],
-  message: string,
-  meant: string[],
-): Report {
-  const file = child(top, 'README.md');
-  const edits = (text: string) => [first, ...others].map(({ span }) => ({ span, text }));
-  return {
-    file,
-    span: first.span,
-    message,
-    related: others.slice(0, MOST_RELATED).map(({ span }) => ({ file, span, message: 'Here too' })),
-    fixes: meant.map((text) => unsafeFix(`Write ${quote(text)}`, editFile(file, ...edits(text)))),
-  };
+function marketplacesIn(library: Library, top: string, hosts: readonly Host[] = pluginHosts) {
+  return hosts
+    .flatMap((host) => marketplaceOn(library, host, top) ?? [])
+    .map((marketplace) => ({ ...marketplace, name: marketplaceNameIn(library, marketplace.file) ?? '' }));
 }
 
-function wrongMarketplaces(library: Library, top: string): Report[] {
-  const offered = marketplacesIn(library, top);
-  const names = [...new Set(offered.map(({ name }) => name))];
-  const entries = offered.flatMap((marketplace) => marketplace.entries);
-  const repository = repositoryAddedIn(library, top)?.text;
-  if (!repository || repository.startsWith('your-') || names.includes('')) return [];
-  // A single plugin is often offered by its owner's collection, and keeps a marketplace for its own trials.
-  const isCollection = entries.some(({ folder = top }) => folder !== top);
-  if (!isCollection && !isRepositoryAt(library, top, repository)) return [];
-  const wrong = installCommandsIn(library, top).filter(
-    ({ plugin, marketplace }) =>
-      entries.some(({ name }) => name === plugin.text) &&
-      !names.includes(marketplace.text) &&
-      isMadeOf(marketplace.text, [...repository.split('/'), ...names]),
-  );
-  const written = groupBy(
-    wrong.map(({ marketplace }) => marketplace),
-    ({ text }) => text,
-  );
-  const actual = joinWords(
-    names.map((name) => quote(name)),
-    'or',
-  );
-  return [...written].map(([text, uses]) =>
-    atEach(top, uses, `The marketplace is named ${actual}, so an install from ${quote(text)} fails`, names),
-  );
-}
-
-/** A guess at the name is like one that is known. Any other is a marketplace that users have already. */
-function isMadeOf(written: string, known: readonly string[]): boolean {
-  const guess = written.toLowerCase();
-  return (
-    !guess.endsWith('-official') &&
-    known.map((name) => name.toLowerCase()).some((name) => name.includes(guess) || guess.includes(name))
-  );
-}
-
-const STAND_IN = /(^|[-_.])(name|plugin|my|your|new|example|sample|hello|foo|xxx|id)($|[-_.])/i;
-
-function wrongPlugins(library: Library, top: string): Report[] {
-  const offered = marketplacesIn(library, top).filter(({ entries }) => entries.length > 0);
-  const listed = offered.flatMap(({ entries }) => entries.map(({ name }) => name));
-  const wrong = installCommandsIn(library, top).filter(
-    ({ plugin, marketplace }) =>
-      offered.some(({ name }) => name === marketplace.text) &&
-      !listed.includes(plugin.text) &&
-      !STAND_IN.test(plugin.text) &&
-      // That one lacks its entry, which another rule says.
-      !pluginsUnder(library, top).some(({ name, entries }) => name === plugin.text && entries.length === 0),
-  );
-  return [
-    ...groupBy(
-      wrong.map(({ plugin }) => plugin),
-      ({ text }) => text,
-    ),
-  ].map(([text, uses]) => {
-    const meant = nearestTo(text, listed);
-    return atEach(
-      top,
-      uses,
-      `The marketplace lists no plugin ${quote(text)}, so this install fails`,
-      meant ? [meant] : [],
-    );
+/** Those in the README at `top` that concern the marketplace or plugin in `folder`. */
+function mistakesFor(library: Library, top: string, folder: string): Mistake[] {
+  if (marketplacesIn(library, top).length === 0) return absentMarketplace(library, top, folder);
+  if (folder !== top) return [];
+  const repository = ownRepositoryAddedIn(library, top);
+  return installCommandsIn(library, top).flatMap(({ hosts, plugin, marketplace }): Mistake | [] => {
+    const offered = marketplacesIn(library, top, hosts);
+    // A marketplace that is refused has a finding of its own.
+    if (!offered[0] || offered[0].faults.length > 0) return [];
+    const named = offered.filter(({ name }) => name === marketplace.text);
+    const listed = named.flatMap(({ entries }) => entries.map(({ name }) => name));
+    if (named.length > 0) return listed.includes(plugin.text) ? [] : unlisted(library, top, plugin, listed);
+    const meant = offered.find(({ entries }) => entries.some(({ name }) => name === plugin.text))?.name;
+    if (!meant || !repository || !isMadeOf(marketplace.text, `${repository} ${meant} plugins marketplace`)) return [];
+    const message = `The marketplace is named ${quote(meant)}, so an install from ${quote(marketplace.text)} fails`;
+    return { span: marketplace.span, message, meant };
   });
 }
 
-/** `folder` holds a plugin at the repository's top, or a marketplace further down. */
-function absentMarketplace(library: Library, top: string, folder: string): Report[] {
+/** A single plugin is often offered by its owner's collection, and keeps a marketplace for its own trials. */
+function ownRepositoryAddedIn(library: Library, top: string): string | undefined {
+  const repository = repositoryAddedIn(library, top)?.text;
+  if (!repository || repository.startsWith('your-')) return undefined;
+  const entries = marketplacesIn(library, top).flatMap((marketplace) => marketplace.entries);
+  const isCollection = entries.some(({ folder = top }) => folder !== top);
+  return isCollection || isRepositoryAt(library, top, repository) ? repository : undefined;
+}
+
+/** A guess at the name has no word of its own. One that has is a marketplace that users know already. */
+function isMadeOf(name: string, known: string): boolean {
+  const wordsOf = (text: string) => text.toLowerCase().split(/[^a-z\d]+/);
+  return wordsOf(name).every((word) => wordsOf(known).includes(word));
+}
+
+const STAND_IN = /^(plugin|skill|\w)$|(^|[-_.])(name|my|your|new|example|sample|hello|foo|xxx|id)($|[-_.])/i;
+
+function unlisted(library: Library, top: string, { text, span }: Written, listed: readonly string[]): Mistake | [] {
+  if (STAND_IN.test(text)) return [];
+  // That one lacks its entry, which another rule says.
+  if (pluginsUnder(library, top).some(({ name, entries }) => name === text && entries.length === 0)) return [];
+  const message = `The marketplace lists no plugin ${quote(text)}, so this install fails`;
+  return { span, message, meant: nearestTo(text, listed) };
+}
+
+function absentMarketplace(library: Library, top: string, folder: string): Mistake[] {
   const added = repositoryAddedIn(library, top);
   if (!added) return [];
   const [below] = marketplacesIn(library, folder);
-  const isInstalledFrom = installCommandsIn(library, top).some(({ marketplace }) => marketplace.text === below?.name);
-  const isMeant = below ? isInstalledFrom : folder === top && isRepositoryAt(library, top, added.text);
+  const isMeant = below
+    ? installCommandsIn(library, top).some(({ marketplace }) => marketplace.text === below.name)
+    : folder === top && isRepositoryAt(library, top, added.text);
   const where = below ? `: ${relative(top, below.file)} is not looked for` : '';
-  return isMeant
-    ? [atEach(top, [added], `The repository has no marketplace at its top, so this command fails${where}`, [])]
-    : [];
+  const message = `The repository has no marketplace at its top, so this command fails${where}`;
+  return isMeant ? [{ span: added.span, message }] : [];
 }
