@@ -27,6 +27,7 @@ describe("the README's command", () => {
         '<!-- skillglass-disable-next wrong-install-command -->\n/plugin install office@kits',
         '/plugin install office@kits',
       ],
+      ['/plugin install plugin-a@acme', '/plugin install plugin-kit@acme'],
       ['/plugin install plugin-name@acme', '/plugin install legal@acme'],
     ],
     (install) => collection + readme(install),

@@ -191,3 +191,14 @@ test("a path that starts from the marketplace's top is mended", () => {
   project.apply(found.fixes[0].changes);
   expect(project.findings()).toEqual([]);
 });
+
+tellsApart(
+  'unshipped-skill',
+  [['cursor', 'codex']],
+  (folder) =>
+    manifest({}, '.', CODEX) +
+    manifest({ skills: `./${folder}/skills` }, '.', '.cursor-plugin/plugin.json') +
+    skill(`${folder}/skills/pdf`),
+);
+
+tellsApart('invalid-manifest', [['kit/references/legal', 'kit/legal']], broken);

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { skill } from '../../support/fixture.js';
 import { findingsIn } from '../rules/skill-text.js';
 import { inPlugin, onlyRemarks, seriousIn, tellsApart } from '../rules/telling-apart.js';
-import { manifest, skillWith, subagent } from './fixtures.js';
+import { CODEX, manifest, skillWith, subagent } from './fixtures.js';
 
 onlyRemarks(
   'unknown-plugin-skill',
@@ -11,6 +11,8 @@ onlyRemarks(
     ['If they typed `/tools:fill`, that is a known slip.', 'If they are done, run `/tools:fill`.'],
     ['The old skill `tools:fill` was slow.', 'Applica la skill `tools:fill`.'],
     ['Invoke the `tools:fill` skill. Skip it if not installed.', 'Invoke the `tools:fill` skill, and jq if available.'],
+    ['"I can leave it, and they run /tools:fill" is wrong.', 'Say "Now run /tools:fill".'],
+    ['```\n| 1 | tools:fill | skill |\n```', '| 1 | tools:fill | skill |'],
     ['The log has `/tools:fill`.', 'The step requires the skill `tools:fill`.'],
     ['Their slip is `/tools:fill`.', 'If it is done, execute `/tools:fill`.'],
     ['The user says "fill" or invokes `/tools:fill`.', '- `/tools:fill`: fills in a form'],
@@ -118,4 +120,13 @@ onlyRemarks(
     ],
   ],
   (command) => `${inPlugin('Call the filler.')}=== commands/pdf.md\n${command}\n`,
+);
+
+onlyRemarks(
+  'unknown-plugin-skill',
+  [
+    ['Run `/tools:fill`.', 'Use the skill `tools:fill`.'],
+    ['Dispatch the agent `tools:clerk`.', 'Invoke `tools:clerk`.'],
+  ],
+  (body) => manifest({}, '.', CODEX) + skill('skills/pdf', body),
 );

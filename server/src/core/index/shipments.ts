@@ -110,7 +110,7 @@ function isKeptBack(library: Library, { host, plugin }: InstalledPlugin, root: s
   const folder = dirname(path);
   const inRoot = relative(root, path);
   if (placeOf(folder) || KEPT_BACK.test(inRoot) || isRetired(inRoot) || isMaterial(inRoot)) return true;
-  if (root === plugin.folder && isInNestedPackage(library, root, folder)) return true;
+  if (root === plugin.folder && (isInNestedPackage(library, root, folder) || isForOtherHost(host, inRoot))) return true;
   const outer = folder === plugin.folder ? undefined : skillAround(library, dirname(folder));
   if (outer && isInside(root, dirname(dirname(outer)))) return true;
   if (outer && root !== plugin.folder && isAmongReferences(outer, path)) return true;
@@ -144,6 +144,13 @@ const isMirrorFolder = defineQuery((library, key) => {
   );
   return copies.length > Math.max(MOST_CHANCE_NAMESAKES, names.length / 2);
 });
+
+/** As `cursor/skills/setup` is. */
+function isForOtherHost(host: Host, inPlugin: string): boolean {
+  const [first, ...below] = inPlugin.split('/');
+  const names = ({ id }: Host) => [id, id.split('-')[0]].includes(first);
+  return below.length > 1 && pluginHosts.some((other) => other !== host && names(other));
+}
 
 const PACKAGE_FILES = ['package.json', 'pyproject.toml', 'Cargo.toml', 'go.mod'];
 

@@ -23,6 +23,7 @@ export function isSamplePlugin(library: Library, folder: string): boolean {
   const looksSo =
     isShown ||
     isMaterial(inside) ||
+    inside.includes('/references/') ||
     /(^|[/_.-])(vendors?|examples?|templates?|skeleton|scaffold|fixtures?|testdata)[/_.-]/i.test(inside);
   return looksSo && !pluginsAt(library, folder).some(({ entries }) => entries.some((entry) => entry.top === top));
 }

@@ -104,7 +104,7 @@ function isMadeOf(name: string, known: string): boolean {
   return wordsOf(name).every((word) => wordsOf(known).includes(word));
 }
 
-const STAND_IN = /^(plugin|skill|\w)$|(^|[-_.])(name|my|your|new|example|sample|hello|foo|xxx|id)($|[-_.])/i;
+const STAND_IN = /^(plugin|skill)(-?\w)?$|^\w$|(^|[-_.])(name|my|your|new|example|sample|hello|foo|xxx|id)($|[-_.])/i;
 
 function unlisted(library: Library, top: string, { text, span }: Written, listed: readonly string[]): Mistake | [] {
   if (STAND_IN.test(text)) return [];

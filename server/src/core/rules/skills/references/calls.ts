@@ -38,12 +38,15 @@ const ORDER =
 /** An order in another language cannot be told from other prose. */
 const ENGLISH = /\b(the|if|or|is|of|and|that|they|their|it|has)\b/i;
 const OPTIONAL = /\bif (it is |it's )?(installed|not (installed|available))\b/i;
+const QUOTED_THOUGHT = /["“]I\b[^"”]*$/;
 const OPENS_ITEM = /(^|[|:→])[\W\d]*$/;
 
 /** The reader is told to call it, or is offered it in a list. Other prose may well speak of a wrong name. */
-export function isOrdered(text: string, start: number): boolean {
+export function isOrdered({ library, path, text }: RuleContext, start: number): boolean {
   const line = lineAround(text, start, 80);
   const before = text.slice(line.start, start);
-  if (OPTIONAL.test(textOf(text, line))) return false;
+  if (OPTIONAL.test(textOf(text, line)) || QUOTED_THOUGHT.test(before)) return false;
+  // A table in a fence is a sample of a report.
+  if (before.startsWith('|') && regionIn(library, path, start)?.kind === 'fence') return false;
   return ORDER.test(before) || OPENS_ITEM.test(before) || !ENGLISH.test(before);
 }

@@ -1,7 +1,7 @@
 import { editFile } from '../../../base/changes.js';
 import { isFile } from '../../../base/files.js';
 import { child, dirname, isInside, resolve } from '../../../base/paths.js';
-import { textOf } from '../../../base/text.js';
+import { type Span, textOf } from '../../../base/text.js';
 import { quote } from '../../../base/wording.js';
 import { entryOf, nodeAt } from '../../../documents/yaml-tree.js';
 import { claudeCode } from '../../../hosts/assistants/claude-code/index.js';
@@ -16,10 +16,10 @@ import {
   subagentNameOf,
 } from '../../../index/called-names.js';
 import { descriptionOf, nameOf } from '../../../index/skills.js';
-import { marketplaceNameIn } from '../../../project/plugins.js';
+import { marketplaceNameIn, type Plugin } from '../../../project/plugins.js';
 import { defineRule, type RuleContext, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
-import { nearestTo, reportEach } from '../reporting.js';
+import { lineAround, nearestTo, reportEach } from '../reporting.js';
 import { isCall, isOrdered } from './calls.js';
 import { teachesAuthoring } from './intent.js';
 import { isSampleText } from './pages.js';
@@ -31,7 +31,7 @@ export const unknownPluginSkill = defineRule({
   id: 'unknown-plugin-skill',
   severity: 'warning',
   summary: 'A skill calls `plugin:name`, and that plugin of the project has no such skill, command or subagent.',
-  why: "The call fails, and the model carries on without it. Other words with a colon, such as `test:unit`, are left alone unless they follow a slash or their line speaks of a skill or an agent. So are examples, logs, names that their line, column or heading says are gone or yet to come, skills that Git ignores or that lie in an empty submodule, plugins from elsewhere, and skills about writing plugins. A name that a sentence only speaks of or calls optional, or that only the project's own commands have, is info.",
+  why: "The call fails, and the model carries on without it. Other words with a colon, such as `test:unit`, are left alone unless they follow a slash or their line speaks of a skill or an agent. So are examples, logs, names that their line, column or heading says are gone or yet to come, skills that Git ignores or that lie in an empty submodule, plugins from elsewhere, and skills about writing plugins. A name that a sentence only speaks of or calls optional, that only the project's own commands have, or that is a command or subagent in a plugin for Codex alone, is info.",
   example: { bad: calling('signs'), good: calling('sign') },
   page(context, skillPath) {
     const { library, path, text } = context;
@@ -58,7 +58,10 @@ export const unknownPluginSkill = defineRule({
     );
     reportEach(context, calls, ({ plugin, pluginSpan, name, span }) => {
       const isLocal = projectCommandNamed(library, path, `${plugin.name}:${name}`) !== undefined;
-      const severity = isOrdered(text, pluginSpan.start) && !isLocal ? 'warning' : 'info';
+      const severity =
+        isOrdered(context, pluginSpan.start) && !isLocal && !isPortedCall(text, plugin, pluginSpan)
+          ? 'warning'
+          : 'info';
       const names = callablesOf(library, plugin.key).map((one) => one.name);
       const holder = [...pluginsKnownAt(library, path).values()].find(({ key }) =>
         callablesOf(library, key).some((one) => one.name === name),
@@ -88,6 +91,12 @@ export const unknownPluginSkill = defineRule({
     });
   },
 });
+
+/** A plugin for Codex alone has skills only. Its pages often keep the commands and subagents of another host's version. */
+function isPortedCall(text: string, { hosts }: Plugin, { start }: Span): boolean {
+  const isCommandOrAgent = text[start - 1] === '/' || /agent/i.test(textOf(text, lineAround(text, start)));
+  return isCommandOrAgent && hosts.every(({ id }) => id === 'codex');
+}
 
 /** A plugin's workflow scripts are called in the same way. */
 function isWorkflow({ library: { files } }: RuleContext, { plugin, name }: QualifiedName): boolean {
