@@ -13,7 +13,7 @@ if (family !== undefined && family !== 'plugins')
 const PLUGIN_FAMILY = new Set([
   ...pluginRules.map(({ id }) => id),
   ...['unknown-plugin-skill', 'description-cut', 'built-in-name'],
-  ...['aborting-command', 'ineffective-key', 'unavailable-tool', 'unmatched-permission'],
+  ...['aborting-command', 'ineffective-key', 'unavailable-tool', 'unmatched-permission', 'shifted-argument'],
   ...['crlf-script', 'flattened-symlink', 'misplaced-resource'],
 ]);
 

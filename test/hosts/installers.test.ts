@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import fc from 'fast-check';
@@ -10,7 +10,7 @@ import { requireHost } from '../../server/src/core/hosts/index.js';
 import { disk } from '../../server/src/workspace/disk.js';
 import { runSkillsCli } from '../support/assistants.js';
 import { unpackedCorpus } from '../support/corpus.js';
-import { tempFolder } from '../support/fixture.js';
+import { skill, tempFolder, writeFixture } from '../support/fixture.js';
 import { commitAll } from '../support/git.js';
 import { runIsolated } from '../support/isolation.js';
 import { inProjects, write, writeAlone } from './assistants/session.js';
@@ -208,6 +208,16 @@ test.each([
   const lacking = Object.entries(needs).flatMap(([name, path]) => (existsSync(installed(name, path)) ? [] : name));
   const said = ours(id, repository).flatMap((skill: any) => (skill.reasons.length > 0 ? skill.name : []));
   expect(said.sort()).toEqual(lacking.sort());
+});
+
+test('gh-skill takes the right to run from a script, as we say', async () => {
+  const [repository, project] = [
+    writeFixture(`${skill('skills/pdf', 'Run `./fill.sh`.')}=== skills/pdf/fill.sh executable\n`),
+    tempFolder(),
+  ];
+  await runGhSkill(['install', repository, '--from-local', '--all', '--agent', 'codex'], project);
+  expect(statSync(join(project, '.agents/skills/pdf/fill.sh')).mode & 0o111).toBe(0);
+  expect(ours('gh-skill', repository)).toMatchObject([{ reasons: [{ message: expect.stringContaining('fill.sh') }] }]);
 });
 
 test('gh-skill publishes no skill that is the whole repository, whatever its name', async () => {

@@ -233,7 +233,7 @@ describe('a name in a plugin', () => {
   );
 
   test('behind a misspelt path is no second mistake', () => {
-    const calling = skillWith('skills/a', 'context: fork\nagent: clerk', 'Run /tools:fix.');
+    const calling = skillWith('skills/a', 'context: fork\nagent: tools:clerk', 'Run /tools:fix.');
     const parts = `${subagent('staff/clerk')}=== commands/fix.md\nMend it.\n`;
     expect(seriousIn(manifest({ commands: '../commands/', agents: './staff/' }) + calling + parts)).toEqual([
       'invalid-manifest',

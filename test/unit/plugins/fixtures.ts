@@ -17,6 +17,9 @@ export function subagent(path: string, keys = ''): string {
   return `=== ${path}.md\n---\nname: ${path.split('/').at(-1)}\ndescription: Does the work.\n${keys}\n---\nDo it.\n`;
 }
 
+export const hookOn = (command: string) => ({
+  PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command }] }],
+});
 export const entry = (name: string, keys = {}) => ({ name, source: `./plugins/${name}`, ...keys });
 export const plugin = (name: string, body?: string) =>
   manifest({ name, version: '2.0.0' }, `plugins/${name}`) + skill(`plugins/${name}/skills/${name}-work`, body);

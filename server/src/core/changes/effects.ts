@@ -115,7 +115,10 @@ function isNoTarget(library: Library, host: Host, path: string): boolean {
 
 function listedOn(library: Library, host: Host, path: string): Listed {
   const fate = fateOf(library, host, path);
-  const shown = showVerdict(library, fate, [...ownRemarks(fate), ...neighbourRemarks(library, host, fate)]);
+  const shown = showVerdict(library, fate, [
+    ...ownRemarks(library, host, fate),
+    ...neighbourRemarks(library, host, fate),
+  ]);
   const standing = standingOf(shown);
   return {
     ...standing,

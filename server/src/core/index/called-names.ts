@@ -172,14 +172,19 @@ const callablesOfProjectAt = defineQuery((library, base): readonly Callable[] =>
   ];
 });
 
-/** What a bare name in a file can mean: the parts of its plugin first, then those of the project's own folders. */
-export function callablesNear(library: Library, file: string): Callable[] {
+/** Those in the `.claude` folders around a file. */
+export function callablesOfProject(library: Library, file: string): Callable[] {
   const folder = dirname(file);
   const bases = ancestors(folder, projectOf(library, folder)).filter((base) =>
     library.files.list(base)?.has('.claude'),
   );
-  const ofProject = bases.flatMap((base) => callablesOfProjectAt(library, base));
-  const ofPlugins = pluginsAround(library, folder).flatMap(({ key }) => callablesOf(library, key));
+  return bases.flatMap((base) => callablesOfProjectAt(library, base));
+}
+
+/** What a bare name in a file can mean: the parts of its plugin first, then those of the project's own folders. */
+export function callablesNear(library: Library, file: string): Callable[] {
+  const ofProject = callablesOfProject(library, file);
+  const ofPlugins = pluginsAround(library, dirname(file)).flatMap(({ key }) => callablesOf(library, key));
   return file.includes('/.claude/') ? [...ofProject, ...ofPlugins] : [...ofPlugins, ...ofProject];
 }
 

@@ -110,7 +110,10 @@ export function remarksIn(library: Library, { set, fates, view }: Offer): Map<st
       const others = set.isAsGiven || library.startedIn !== undefined ? [] : neighbourRemarks(library, set.host, fate);
       return [
         path,
-        [...ownRemarks(fate), ...(loss ? [loss, ...others.filter(({ kind }) => kind === 'shadowed')] : others)],
+        [
+          ...ownRemarks(library, set.host, fate),
+          ...(loss ? [loss, ...others.filter(({ kind }) => kind === 'shadowed')] : others),
+        ],
       ];
     }),
   );

@@ -2,6 +2,7 @@
 
 import { dirname } from '../base/paths.js';
 import { count, formatNumber } from '../base/wording.js';
+import { claudeCode } from '../hosts/assistants/claude-code/index.js';
 import type { CatalogEntry, Host, HostView } from '../hosts/host.js';
 import { optionsFor } from '../hosts/index.js';
 import { defineQuery, type Library } from '../project/library.js';
@@ -9,6 +10,7 @@ import { projectOf } from '../project/project.js';
 import { installationKey, parseInstallationKey, skillsInstalled } from './arrival.js';
 import { collisionOn } from './collisions.js';
 import { commandNamed, type Fate, isPersonal, shownFrom } from './fate.js';
+import { failingCommandsIn } from './load-commands.js';
 import { withCommands } from './machine-catalog.js';
 import { settleNamesakes } from './namesakes.js';
 import { catalogFactsOn } from './readings.js';
@@ -78,9 +80,11 @@ export const budgetLossesIn = defineQuery((library, key): ReadonlyMap<string, Re
 });
 
 /** Those that hold whatever the skill is installed with. */
-export function ownRemarks({ reading, verdict, shadowedBy }: Fate): Remark[] {
+export function ownRemarks(library: Library, host: Host, { reading, verdict, shadowedBy }: Fate): Remark[] {
   if (reading.outcome !== 'loaded' || verdict === 'skipped') return [];
+  const [failing] = host === claudeCode ? failingCommandsIn(library, reading.file.path) : [];
   return [
+    ...(failing ? [{ kind: 'setting', message: `a call of it fails: ${failing.why}` } as const] : []),
     ...(reading.hiddenBecause
       ? [{ kind: 'hidden', message: `it is not in the catalog: ${reading.hiddenBecause}` } as const]
       : []),

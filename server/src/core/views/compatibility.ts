@@ -109,7 +109,7 @@ function columnOf(library: Library, set: SkillSet): (path: string) => ShownVerdi
   if (set.isWholeFolder) {
     return (path) => {
       const fate = fateOf(library, host, path, options && hostContextAt(library, host, dirname(path), options));
-      return showVerdict(library, fate, [...ownRemarks(fate), ...neighbourRemarks(library, host, fate)]);
+      return showVerdict(library, fate, [...ownRemarks(library, host, fate), ...neighbourRemarks(library, host, fate)]);
     };
   }
   const isOnMachine = library.startedIn !== undefined;

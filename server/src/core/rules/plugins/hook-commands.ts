@@ -28,3 +28,8 @@ export function goesOn({ files }: Library, command: string, { span }: WrittenPat
   if (/[$*{]/.test(next) || names.some((name) => name.startsWith(basename(target) + next))) return true;
   return /\bnode\b/.test(command) && names.includes(`${basename(target)}.js`);
 }
+
+/** With no interpreter before it. Windows runs its own scripts without the bit. */
+export function isRunDirectly(command: string, { path, span }: WrittenPath): boolean {
+  return /^[\s\\"']*$/.test(command.slice(0, span.start)) && !/\.(ps1|bat|exe)$/i.test(path);
+}

@@ -1,10 +1,19 @@
 import { editFile } from '../../base/changes.js';
+import { dirname } from '../../base/paths.js';
 import { quote } from '../../base/wording.js';
 import { replaceScalar } from '../../documents/yaml-spelling.js';
 import { scalarAt } from '../../documents/yaml-tree.js';
 import { claudeCode } from '../../hosts/assistants/claude-code/index.js';
-import { callablesNear, mayBeOfDependency, pluginsKnownAt, resolveCalled } from '../../index/called-names.js';
+import {
+  callablesOf,
+  callablesOfProject,
+  mayBeOfDependency,
+  pluginsKnownAt,
+  resolveCalled,
+} from '../../index/called-names.js';
 import { targetHostsOf } from '../../index/targets.js';
+import type { Library } from '../../project/library.js';
+import { type Plugin, pluginsAround } from '../../project/plugins.js';
 import { defineRule, unsafeFix } from '../rule.js';
 import { exampleSkill } from '../skills/examples.js';
 import { nearestTo } from '../skills/reporting.js';
@@ -18,7 +27,7 @@ export const unknownSubagent = defineRule({
   id: 'unknown-subagent',
   severity: 'warning',
   summary: "A forked skill's `agent` names no subagent of the project, of its plugin or of Claude Code.",
-  why: 'Claude Code then runs the skill in its general-purpose subagent, without the prompt, tools and model that were meant, and says nothing. A subagent of a plugin from elsewhere is left alone, and so is a name like no other in a plugin with `dependencies`.',
+  why: "Claude Code then runs the skill in its general-purpose subagent, without the prompt, tools and model that were meant, and says nothing. A plugin's subagent is `plugin:name`, even inside that plugin. A subagent of a plugin from elsewhere is left alone, and so is a name like no other in a plugin with `dependencies`.",
   example: { bad: forkingTo('clark'), good: forkingTo('clerk') },
   isSetWide: true,
   skill({ library, path, report }, { header }) {
@@ -30,16 +39,36 @@ export const unknownSubagent = defineRule({
     )
       return;
     const name = agent.text.trim();
-    const isForeign = name.includes(':') && !pluginsKnownAt(library, path).has(name.slice(0, name.indexOf(':')));
-    if (isForeign || BUILT_IN.includes(name) || resolveCalled(library, path, name, 'subagent')) return;
-    const near = callablesNear(library, path).flatMap((one) => (one.kind === 'subagent' ? one.name : []));
-    const meant = nearestTo(name, [...near, ...BUILT_IN]);
+    const named = name.includes(':') ? pluginsKnownAt(library, path).get(name.slice(0, name.indexOf(':'))) : undefined;
+    const isForeign = name.includes(':') && !named;
+    if (isForeign || BUILT_IN.includes(name)) return;
+    const found = resolveCalled(library, path, name, 'subagent');
+    const listed = subagentsListedFor(library, path, named ? [named] : pluginsAround(library, dirname(path)));
+    if (listed.has(name)) return;
+    const full = [...listed].find(([, file]) => file === found?.path)?.[0];
+    const byBareName = new Map([...listed.keys()].map((one) => [one.slice(one.lastIndexOf(':') + 1), one]));
+    const near = nearestTo(name, [...listed.keys(), ...byBareName.keys(), ...BUILT_IN]);
+    const meant = full ?? (near && (byBareName.get(near) ?? near));
     if (!meant && mayBeOfDependency(library, path, name)) return;
+    const why = full
+      ? `Claude Code knows this subagent only as ${quote(full)}`
+      : `There is no subagent ${quote(name)} here`;
     report({
       span: agent.span,
-      message: `There is no subagent ${quote(name)} here, so the skill runs in the general-purpose one`,
+      message: `${why}, so the skill runs in the general-purpose one`,
       hosts: [claudeCode.id],
       fixes: meant ? [unsafeFix(`Change it to ${quote(meant)}`, editFile(path, replaceScalar(agent, meant)))] : [],
     });
   },
 });
+
+/** Their files, by the names that Claude Code takes: a plugin's always has the plugin's in front. */
+function subagentsListedFor(library: Library, skill: string, plugins: readonly Plugin[]): Map<string, string> {
+  const ofPlugins = plugins.flatMap(({ name, key }) =>
+    callablesOf(library, key).map((one) => ({ ...one, name: `${name}:${one.name}` })),
+  );
+  const all = [...ofPlugins, ...callablesOfProject(library, skill)];
+  return new Map(
+    all.flatMap(({ kind, isAlias, name, path }) => (kind === 'subagent' && !isAlias ? [[name, path]] : [])),
+  );
+}

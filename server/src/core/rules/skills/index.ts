@@ -2,6 +2,7 @@ import type { Rule } from '../rule.js';
 import { bodyTooLong } from './body/body-too-long.js';
 import { emptyBody } from './body/empty-body.js';
 import { rewrittenBody } from './body/rewritten-body.js';
+import { shiftedArgument } from './body/shifted-argument.js';
 import { unportablePath } from './body/unportable-path.js';
 import { unsetVariable } from './body/unset-variable.js';
 import { bundleCycle } from './bundles/bundle-cycle.js';
@@ -64,6 +65,7 @@ export const skillRules: readonly Rule[] = [
   bodyTooLong,
   emptyBody,
   rewrittenBody,
+  shiftedArgument,
   unportablePath,
   unsetVariable,
   bundleCycle,

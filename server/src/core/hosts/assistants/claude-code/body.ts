@@ -43,7 +43,7 @@ export function hasCommands({ body }: LoadedSkill): boolean {
 
 /** What only a running session knows stays as written: its id, its effort level and the output of commands. */
 export function activatedText(skill: LoadedSkill, argumentText: string, context: PresentContext): string {
-  const names = argumentNames(skill);
+  const names = argumentNamesIn(skill.fields.arguments);
   const named = names.map((name) => `|${name}(?![\\w[])`).join('');
   const escaped = String.raw`(?<!\\)\\\$(?=\d|ARGUMENTS${named})`;
   const placeholder = String.raw`\$(?:ARGUMENTS\[\d+\]|ARGUMENTS|${POSITION}${named})`;
@@ -59,8 +59,9 @@ export function activatedText(skill: LoadedSkill, argumentText: string, context:
   return text.replace(COMMAND, (code, command) => (command ? DISABLED : code));
 }
 
-function argumentNames({ fields }: LoadedSkill): string[] {
-  const written = typeof fields.arguments === 'string' ? fields.arguments.split(/\s+/) : fields.arguments;
+/** `value` is that of the header's `arguments`. */
+export function argumentNamesIn(value: unknown): string[] {
+  const written = typeof value === 'string' ? value.split(/\s+/) : value;
   return Array.isArray(written)
     ? written.filter((name) => typeof name === 'string' && /^(?!\d+$)[\w-]+$/.test(name))
     : [];

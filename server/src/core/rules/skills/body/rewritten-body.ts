@@ -2,6 +2,8 @@ import { groupBy } from '../../../base/groups.js';
 import type { Span } from '../../../base/text.js';
 import { quote } from '../../../base/wording.js';
 import { entryOf } from '../../../documents/yaml-tree.js';
+import { commandsIn } from '../../../hosts/assistants/claude-code/body.js';
+import { claudeCode } from '../../../hosts/assistants/claude-code/index.js';
 import type { Host } from '../../../hosts/host.js';
 import { titlesOf } from '../../../hosts/index.js';
 import type { Skill } from '../../../index/skills.js';
@@ -30,14 +32,17 @@ export const rewrittenBody = defineRule({
     if (suspects.length === 0) return;
     const probes = substituting.flatMap((host) => probeOf(context, host, skill) ?? []);
     const rewriters = new Map<string, typeof probes>();
-    const rewriting = ({ written }: Suspect) => {
+    const commandStarts = new Set(commandsIn(text, skill.header?.bodyStart).map(({ span }) => span.start));
+    const rewriting = ({ written, span }: Suspect) => {
       const known =
         rewriters.get(written) ??
         probes.filter(
           ({ host, show }) => !show(written).includes(written) || (written.startsWith('!') && runsCommands(host)),
         );
       rewriters.set(written, known);
-      return known;
+      // Claude Code passes over what stands in inline code.
+      const isPassedOver = written.startsWith('!') && !commandStarts.has(span.start);
+      return known.filter(({ host }) => host !== claudeCode || !isPassedOver);
     };
     const accidents = suspects.filter((suspect) => rewriting(suspect).length > 0);
     // One habit is one mistake, however often it occurs.

@@ -4,7 +4,7 @@ import { dirname } from '../../../base/paths.js';
 import { quote } from '../../../base/wording.js';
 import { validate } from '../../../documents/schemas/validate.js';
 import { parseYaml } from '../../../documents/yaml.js';
-import { nodeAt, scalarAt } from '../../../documents/yaml-tree.js';
+import { entriesAt, nodeAt, scalarAt } from '../../../documents/yaml-tree.js';
 import { findOnDisk } from '../../../index/references.js';
 import { defineRule, type Report, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
@@ -46,6 +46,13 @@ export const invalidOpenaiYaml = defineRule({
           message: `${quote(written.text)} looks like a slip for the key "${key}"`,
           fixes: [fix],
         });
+      }
+      for (const [section, { properties }] of Object.entries(openaiSchema.properties)) {
+        for (const { key } of entriesAt(root).filter((entry) => Object.hasOwn(properties, entry.key.text)))
+          reports.push({
+            span: key.span,
+            message: `${quote(key.text)} does nothing here: it belongs under "${section}"`,
+          });
       }
       for (const icon of ['icon_small', 'icon_large'].flatMap((key) => scalarAt(root, 'interface', key) ?? [])) {
         if (!findOnDisk(library.files, folder, icon.text))

@@ -1,5 +1,5 @@
 // Values that are meant as text, and that YAML reads as something else for want of quotes.
-import { entriesAt, nodeAt, type YamlNode } from '../../../documents/yaml-tree.js';
+import { entriesAt, nodeAt, toValue, type YamlNode } from '../../../documents/yaml-tree.js';
 import type { Skill } from '../../../index/skills.js';
 
 export interface Retyping {
@@ -22,7 +22,11 @@ export function retypingsIn({ header }: Skill): Retyping[] {
     if (retyped) found.push({ key, label, node, ...retyped });
   };
   for (const key of TEXT_KEYS) consider(key, key, nodeAt(header?.root, key));
-  for (const { key, value } of entriesAt(header?.root, 'metadata')) consider('metadata', `metadata.${key.text}`, value);
+  for (const { key, value } of entriesAt(header?.root, 'metadata')) {
+    // `npx skills` hides a skill for the boolean, and not for the text.
+    const isSwitch = key.text === 'internal' && typeof toValue(value) === 'boolean';
+    if (!isSwitch) consider('metadata', `metadata.${key.text}`, value);
+  }
   return found;
 }
 

@@ -1,8 +1,11 @@
+import { child } from '../../../base/paths.js';
 import { quote } from '../../../base/wording.js';
 import { type Permission, permissionsIn } from '../../../documents/permissions.js';
-import { nodeAt } from '../../../documents/yaml-tree.js';
-import { intendedHostsOf } from '../../../index/targets.js';
-import { defineRule, type Severity } from '../../rule.js';
+import { entryOf, nodeAt } from '../../../documents/yaml-tree.js';
+import { claudeCode } from '../../../hosts/assistants/claude-code/index.js';
+import { arrivalOf, intendedHostsOf } from '../../../index/targets.js';
+import { manifestAt } from '../../../project/plugins.js';
+import { defineRule, type RuleContext, type Severity } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { reportEach } from '../reporting.js';
 import { mayRunOnClaudeCode, ON_CLAUDE_CODE, rewriting } from './claude-code.js';
@@ -11,7 +14,7 @@ export const unmatchedPermission = defineRule({
   id: 'unmatched-permission',
   severity: 'warning',
   summary: 'A rule in `allowed-tools` or `disallowed-tools` does not match what it was written for.',
-  why: 'Claude Code passes over such a rule in silence, and asks the user each time. `:*` is special only at the very end of a pattern, a pattern before it is taken literally, and one pair of parentheses holds one pattern. A pattern is left alone when the same list names its whole tool. An allowed tool other than `Bash` in small letters is info.',
+  why: "Claude Code passes over such a rule in silence, and asks the user each time. `:*` is special only at the very end of a pattern, a pattern before it is taken literally, and one pair of parentheses holds one pattern. A tool of a plugin's own MCP server is `mcp__plugin_PLUGIN_SERVER__TOOL`. A pattern is left alone when the same list names its whole tool. An allowed tool other than `Bash` in small letters is info.",
   example: {
     bad: exampleSkill({ keys: 'allowed-tools: Bash(npm:ci:*)' }),
     good: exampleSkill({ keys: 'allowed-tools: Bash(npm ci:*)' }),
@@ -25,7 +28,9 @@ export const unmatchedPermission = defineRule({
     const isForClaudeAlone = intendedHostsOf(context.library, context.path).length === 1;
     const faults = permissions.flatMap((permission, index) => {
       const fault =
-        faultOf(permission, permissions[index - 1]) ?? (isForClaudeAlone ? miscased(permission, allowed) : undefined);
+        faultOf(permission, permissions[index - 1]) ??
+        ofOwnServer(context, permission, permissions) ??
+        (isForClaudeAlone ? miscased(permission, allowed) : undefined);
       return fault ? { permission, ...fault } : [];
     });
     reportEach(context, faults, ({ permission, words, meant, severity, replaces = permission }) => ({
@@ -91,6 +96,27 @@ function mended(pattern: string): string {
   if (!isPrefix) return words;
   if (!words.includes('*')) return `${words.trimEnd()}:*`;
   return words.endsWith('*') ? words : `${words.trimEnd()} *`;
+}
+
+/** The tools of a plugin's MCP server have the plugin's name in theirs. */
+function ofOwnServer(
+  { library, path }: RuleContext,
+  { tool }: Permission,
+  all: readonly Permission[],
+): Fault | undefined {
+  const server = /^mcp__(.+?)(__|$)/.exec(tool)?.[1];
+  const plugin = server ? arrivalOf(library, claudeCode, path).plugin : undefined;
+  if (!server || !plugin) return undefined;
+  const [servers, manifest] = ['.mcp.json', '.claude-plugin/plugin.json'].map(
+    (file) => manifestAt(library, child(plugin.folder, file)).root,
+  );
+  const isOwn = [servers, nodeAt(servers, 'mcpServers'), nodeAt(manifest, 'mcpServers')].some((map) =>
+    entryOf(map, server),
+  );
+  const prefix = `mcp__plugin_${plugin.name}_`;
+  if (!isOwn || all.some((other) => other.tool.startsWith(prefix + server))) return undefined;
+  const words = `matches no tool of the plugin's server, whose names start with ${prefix}${server}`;
+  return { words, meant: prefix + tool.slice('mcp__'.length) };
 }
 
 const TOOLS = ['Bash', 'Read', 'Write', 'Edit', 'Glob', 'Grep', 'WebFetch', 'WebSearch', 'Skill', 'Agent'];
