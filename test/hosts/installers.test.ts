@@ -217,7 +217,7 @@ test('gh-skill takes the right to run from a script, as we say', async () => {
   ];
   await runGhSkill(['install', repository, '--from-local', '--all', '--agent', 'codex'], project);
   expect(statSync(join(project, '.agents/skills/pdf/fill.sh')).mode & 0o111).toBe(0);
-  expect(ours('gh-skill', repository)).toMatchObject([{ reasons: [{ message: expect.stringContaining('fill.sh') }] }]);
+  expect(requireHost('gh-skill').dropsModes).toBe(true);
 });
 
 test('gh-skill publishes no skill that is the whole repository, whatever its name', async () => {

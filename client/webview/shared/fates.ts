@@ -12,6 +12,7 @@ export const REMARKS: Readonly<Record<Remark['kind'], Badge>> = {
   dropped: { tone: 'warning', text: 'description dropped' },
   shadowed: { tone: '', text: 'shadowed' },
   setting: { tone: '', text: 'changed by a setting' },
+  command: { tone: 'warning', text: 'a command fails' },
 };
 
 /** What became of a skill's description in the catalog, when it is not simply there. */

@@ -17,6 +17,7 @@ tellsApart(
     ['echo ~/.notes', 'ls ~/.notes 2>/dev/null || true'],
     ["echo $HOME '$EDITOR' $form", 'echo "${EDITOR:-vi}"'],
     ['echo "in case it is in use"', 'case a in a) echo a;; esac'],
+    ['grep -c "$HOME" README.md', 'grep -c a "$HOME/.notes"'],
     ['which task', 'command -v task'],
     ['"${CLAUDE_SKILL_DIR}/a.sh" b', 'sh a.sh'],
   ],
@@ -69,6 +70,7 @@ tellsApart(
   'shifted-argument',
   [
     ['Fill $0 from $1.', 'Fill $1 from $2.'],
+    ['It costs $1 per form, or $2.', 'Fill $1/$2.'],
     ['Take the data from $1.', 'Take `$1`, and then `$2`.'],
   ],
   (body) => withKeys('argument-hint: <form> <data>', body),
@@ -77,6 +79,7 @@ tellsApart(
 tellsApart(
   'unmatched-permission',
   [
+    ['mcp__store__find, mcp__plugin_tools_store__*', 'mcp__plugin_tools_store__*\ndisallowed-tools: mcp__store__find'],
     ['mcp__other__find', 'mcp__store__find'],
     ['mcp__store__find, mcp__plugin_tools_store__find', 'mcp__store'],
   ],
@@ -94,4 +97,36 @@ test('the boolean that hides a skill from npx skills is not to be quoted', () =>
   const rules = (key: string) =>
     findingsIn(skillWith('skills/pdf', `metadata:\n  ${key}: true`)).map(({ rule }) => rule);
   expect([rules('internal'), rules('reviewed')]).toEqual([[], ['retyped-value']]);
+});
+
+tellsApart('shifted-argument', [['Review $ARGUMENTS. Prefer `id = $1`.', 'Review $1.']], (body) =>
+  withKeys('argument-hint: <file>', body),
+);
+
+test('a rule to read one place covers no other, and a folder that the project adds counts', () => {
+  const reading = (allowed: string) =>
+    skillWith('.claude/skills/pdf', `allowed-tools: ${allowed}`, '!`cat ~/.notes/a.md`');
+  const added = '=== .claude/settings.json\n{ "permissions": { "additionalDirectories": ["~/.notes/"] } }\n';
+  expect(seriousIn(reading('Read(~/.plans/**)'))).toEqual(['aborting-command']);
+  expect([seriousIn(reading('Read(~/.notes/**)')), seriousIn(reading('Read') + added)]).toEqual([[], []]);
+});
+
+test.each(['bash -c "make all"', 'ls ~', 'cat ~/.notes/$ARGUMENTS.md'])('no fix allows more than %s needs', (command) =>
+  expect(openFixture(inPlugin(`!\`${command}\``)).findings()).toMatchObject([{ rule: 'aborting-command', fixes: [] }]),
+);
+
+test("a script among a hook's arguments, or with another way to run, need not be executable", () => {
+  const script = '${CLAUDE_PLUGIN_ROOT}/hooks/a.js';
+  const hooks = [{ command: 'node', args: [script] }, { command: `${script} || node ${script}` }];
+  const file = JSON.stringify({ hooks: { Stop: [{ hooks: hooks.map((hook) => ({ type: 'command', ...hook })) }] } });
+  expect(findingsIn(`${inPlugin('Go.')}=== hooks/hooks.json\n${file}\n=== hooks/a.js\n`)).toEqual([]);
+});
+
+test('for gh skill, an executable script needs an interpreter too', () => {
+  const rules = (command: string, hosts: string[]) =>
+    openFixture(`${skill('skills/pdf', `Run \`${command}\`.`)}=== skills/pdf/fill.sh executable\n`, { hosts })
+      .findings()
+      .map(({ rule }) => rule);
+  expect(rules('./fill.sh', ['gh-skill'])).toEqual(['script-not-executable']);
+  expect([rules('sh ./fill.sh', ['gh-skill']), rules('./fill.sh', ['skills-cli'])]).toEqual([[], []]);
 });

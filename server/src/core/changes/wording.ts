@@ -116,6 +116,7 @@ const REMARKS = {
   dropped: 'description dropped',
   shadowed: 'a copy is listed instead',
   setting: 'changed by a setting',
+  command: 'a command fails',
 } as const;
 
 function describeStanding({ verdict, remark }: Standing): string {

@@ -46,6 +46,14 @@ export function allowsCommand(permission: Permission, command: string): boolean 
   return allowsAnyCommand(permission) || fitsWildcards(pattern, command) || fitsWildcards(pattern, `${command} `);
 }
 
+/** `path` starts with `~` or a placeholder. A rule with an absolute path may or may not cover that. */
+export function mayAllowReading({ tool, pattern = '' }: Permission, path: string): boolean {
+  if (tool !== 'Read' || !/^(~|\/[/$])/.test(pattern)) return false;
+  const place = pattern.replace(/^\/\$/, '$');
+  const isOfPlugin = place.startsWith('${CLAUDE_PLUGIN_ROOT}') && /^\$\{CLAUDE_SKILL_DIR\}/.test(path);
+  return place.startsWith('//') || isOfPlugin || fitsWildcards(place, path) || fitsWildcards(place, `${path}/`);
+}
+
 function fitsWildcards(pattern: string, text: string): boolean {
   const [first = '', ...others] = pattern.split('*');
   const last = others.pop();

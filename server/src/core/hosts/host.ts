@@ -27,6 +27,8 @@ export interface Host {
   readonly listsPastHidden?: boolean;
   /** The host gets one skill's folder and nothing around it. */
   readonly installsAlone?: boolean;
+  /** What it installs is never executable. */
+  readonly dropsModes?: boolean;
   /** It copies skills from a repository for other hosts to read. */
   readonly isInstaller?: boolean;
   /** The host has bundles of its own, and so is the one on which a bundle is shown by default. */

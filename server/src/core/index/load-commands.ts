@@ -9,6 +9,7 @@ import { nodeAt, scalarAt, toValue } from '../documents/yaml-tree.js';
 import { type Refusal, refusalOf } from '../hosts/assistants/claude-code/approval.js';
 import { argumentNamesIn, type BodyCommand, commandsIn } from '../hosts/assistants/claude-code/body.js';
 import { claudeCode } from '../hosts/assistants/claude-code/index.js';
+import { textsAt } from '../hosts/plugins/reading.js';
 import type { Library } from '../project/library.js';
 import { placeOf } from '../project/places.js';
 import { skillAt } from './skills.js';
@@ -59,6 +60,9 @@ function projectPermissions(library: Library, folder: string): Permission[] {
     const settings = nodeAt(parseJson(text).root, 'permissions');
     const mode = scalarAt(settings, 'defaultMode');
     const asksNothing = mode && /^(auto|bypassPermissions)$/.test(mode.text);
-    return permissionsIn(text, asksNothing ? { ...mode, text: 'Bash' } : nodeAt(settings, 'allow'));
+    const folders = textsAt(settings, 'additionalDirectories').flatMap((one) =>
+      permissionsIn(text, { ...one, text: `Read(${one.text.replace(/^\//, '//').replace(/\/$/, '')}/**)` }),
+    );
+    return [...folders, ...permissionsIn(text, asksNothing ? { ...mode, text: 'Bash' } : nodeAt(settings, 'allow'))];
   });
 }

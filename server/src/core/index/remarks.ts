@@ -18,7 +18,7 @@ import { skillContext } from './targets.js';
 
 export interface Remark {
   /** `hidden` is for a skill that the model is not told of, on purpose; `cut` and `dropped` are for lack of budget. */
-  readonly kind: 'hidden' | 'cut' | 'dropped' | 'shadowed' | 'setting';
+  readonly kind: 'hidden' | 'cut' | 'dropped' | 'shadowed' | 'setting' | 'command';
   /** A clause that names no host. */
   readonly message: string;
 }
@@ -84,7 +84,6 @@ export function ownRemarks(library: Library, host: Host, { reading, verdict, sha
   if (reading.outcome !== 'loaded' || verdict === 'skipped') return [];
   const [failing] = host === claudeCode ? failingCommandsIn(library, reading.file.path) : [];
   return [
-    ...(failing ? [{ kind: 'setting', message: `a call of it fails: ${failing.why}` } as const] : []),
     ...(reading.hiddenBecause
       ? [{ kind: 'hidden', message: `it is not in the catalog: ${reading.hiddenBecause}` } as const]
       : []),
@@ -92,6 +91,7 @@ export function ownRemarks(library: Library, host: Host, { reading, verdict, sha
       ? [{ kind: 'setting', message: reading.setting.message } as const]
       : []),
     ...(shadowedBy ? [{ kind: 'shadowed', message: 'an identical copy is listed in its place' } as const] : []),
+    ...(failing ? [{ kind: 'command', message: `a call of it fails: ${failing.why}` } as const] : []),
   ];
 }
 

@@ -1,9 +1,8 @@
 // `gh skill`. A skill counts as refused when `gh skill publish` objects to it, which stops the whole release.
 import { isFile, walkFiles } from '../../base/files.js';
 import { groupBy } from '../../base/groups.js';
-import { basename, child, isInside, resolve } from '../../base/paths.js';
+import { basename, child, isInside } from '../../base/paths.js';
 import { quote } from '../../base/wording.js';
-import { writtenPaths } from '../../documents/written-paths.js';
 import { entriesAt, nodeAt, scalarAt, toValue, type YamlNode } from '../../documents/yaml-tree.js';
 import type { Host, HostContext, LoadedSkill, Reading, Reason, SkillFile } from '../host.js';
 import { NAMED_FOLDER } from '../parts/discovery.js';
@@ -34,6 +33,7 @@ export const ghSkill: Host = {
   keys: ['name', 'description', 'license', 'allowed-tools', 'metadata'],
   discovery: { ...NAMED_FOLDER, search },
   collision: 'both',
+  dropsModes: true,
   read,
 
   present(skills, context) {
@@ -87,7 +87,7 @@ function read(file: SkillFile, context: HostContext): Reading {
   );
   if (refusals.length > 0) return skipped(file, ...refusals);
   const fields = toValue(root) as LoadedSkill['fields'];
-  const reasons = allOf(whyLeftBehind(file, context), whyLinkLost(file, context), whyModeLost(file, context));
+  const reasons = allOf(whyLeftBehind(file, context), whyLinkLost(file, context));
   return { outcome: 'loaded', file, name, description, body: split.body, fields, reasons };
 }
 
@@ -109,20 +109,4 @@ function whyLinkLost({ folder }: SkillFile, { files }: HostContext): Reason | un
   if (link === undefined) return undefined;
   const leadsOut = !isInside(files.realPath(folder), files.realPath(child(folder, link)));
   return { cause: leadsOut ? 'left-behind' : 'contents', message: `the symlink ${quote(link)} is left behind` };
-}
-
-function whyModeLost({ text, folder }: SkillFile, { files }: HostContext): Reason | undefined {
-  const script = writtenPaths(text, false).find(
-    ({ path, span }) =>
-      path.startsWith('./') &&
-      /(^|\n|`)[ \t]*$/.test(text.slice(Math.max(0, span.start - 20), span.start)) &&
-      isFile(files, resolve(folder, path)) &&
-      files.facts(resolve(folder, path))?.isExecutable,
-  );
-  return (
-    script && {
-      cause: 'contents',
-      message: `${quote(script.path)} is run directly, and an install leaves it not executable`,
-    }
-  );
 }

@@ -29,7 +29,8 @@ export function goesOn({ files }: Library, command: string, { span }: WrittenPat
   return /\bnode\b/.test(command) && names.includes(`${basename(target)}.js`);
 }
 
-/** With no interpreter before it. Windows runs its own scripts without the bit. */
+/** With no interpreter before it, and no other way after it. Windows runs its own scripts without the bit; a `.cmd` is often for both. */
 export function isRunDirectly(command: string, { path, span }: WrittenPath): boolean {
-  return /^[\s\\"']*$/.test(command.slice(0, span.start)) && !/\.(ps1|bat|exe)$/i.test(path);
+  const isFirst = /^[\s\\"'|]*(\w+=\S+ +)*[\\"']*$/.test(command.slice(0, Math.min(span.start, LONGEST_LEAD)));
+  return isFirst && !HAS_FALLBACK.test(command) && !/\.(ps1|bat|exe)$/i.test(path);
 }

@@ -27,7 +27,7 @@ export const unknownSubagent = defineRule({
   id: 'unknown-subagent',
   severity: 'warning',
   summary: "A forked skill's `agent` names no subagent of the project, of its plugin or of Claude Code.",
-  why: "Claude Code then runs the skill in its general-purpose subagent, without the prompt, tools and model that were meant, and says nothing. A plugin's subagent is `plugin:name`, even inside that plugin. A subagent of a plugin from elsewhere is left alone, and so is a name like no other in a plugin with `dependencies`.",
+  why: "Claude Code then runs the skill in its general-purpose subagent, without the prompt, tools and model that were meant. For an unknown `plugin:name` it does not run the skill. A plugin's subagent is `plugin:name`, even inside that plugin. A subagent of a plugin from elsewhere is left alone, and so is a name like no other in a plugin with `dependencies`.",
   example: { bad: forkingTo('clark'), good: forkingTo('clerk') },
   isSetWide: true,
   skill({ library, path, report }, { header }) {
@@ -55,7 +55,7 @@ export const unknownSubagent = defineRule({
       : `There is no subagent ${quote(name)} here`;
     report({
       span: agent.span,
-      message: `${why}, so the skill runs in the general-purpose one`,
+      message: `${why}, so the skill ${named ? 'does not run' : 'runs in the general-purpose one'}`,
       hosts: [claudeCode.id],
       fixes: meant ? [unsafeFix(`Change it to ${quote(meant)}`, editFile(path, replaceScalar(agent, meant)))] : [],
     });

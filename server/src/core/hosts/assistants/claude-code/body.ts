@@ -20,7 +20,7 @@ const COMMAND = /(```![\s\S]*?```|(?<=^|\s)!`[^`]+`)|(?<![`!])`[^`\n]+`/g;
 const DISABLED = '[shell command execution disabled by policy]';
 
 /** A number that goes on, as in $1.50 or $1,000, is a price. */
-const POSITION = String.raw`(?:0|[1-9]\d*)(?!\w|\.\d|,\d{3})`;
+export const POSITION = String.raw`(?:0|[1-9]\d*)(?!\w|\.\d|,\d{3})`;
 
 export interface BodyCommand {
   readonly command: string;

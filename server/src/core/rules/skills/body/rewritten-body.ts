@@ -137,7 +137,8 @@ function suspectsIn({ text }: RuleContext, { header }: Skill): Suspect[] {
   }));
 }
 
-const PRICE = /^\$\d+([.,]\d|[kmb]\b|\+|\/(mo|month|y|year|h|day|user|seat)|\s?[-–]\s?\$?\d| (per|each|a month))/i;
+export const PRICE =
+  /^\$\d+([.,]\d|[kmb]\b|\+|\/(mo|month|y|year|h|day|user|seat)|\s?[-–]\s?\$?\d| (per|each|a month))/i;
 
 /** What the author meant instead of a placeholder, if anything. */
 function accidentOf(

@@ -1,6 +1,7 @@
 import { editFile } from '../../../base/changes.js';
 import { textOf } from '../../../base/text.js';
-import { nodeAt } from '../../../documents/yaml-tree.js';
+import { entryOf, nodeAt } from '../../../documents/yaml-tree.js';
+import { POSITION } from '../../../hosts/assistants/claude-code/body.js';
 import { claudeCode } from '../../../hosts/assistants/claude-code/index.js';
 import { regionIn } from '../../../project/pages.js';
 import { defineRule, unsafeFix } from '../../rule.js';
@@ -8,6 +9,7 @@ import { exampleSkill } from '../examples.js';
 import { realTargetsOf } from '../objections.js';
 import { lineAround } from '../reporting.js';
 import { ON_CLAUDE_CODE } from '../settings/claude-code.js';
+import { PRICE } from './rewritten-body.js';
 
 const filling = (form: string, data: string) =>
   exampleSkill({
@@ -16,7 +18,7 @@ const filling = (form: string, data: string) =>
     body: `Fill in ${form} from ${data}.`,
   });
 
-const POSITION = /(?<![\\\w])\$(\d)(?![\w+/%]|[.,]\d)/g;
+const NUMBERED = new RegExp(String.raw`(?<!\\)\$(${POSITION})`, 'g');
 const SLOT = /<[^<>]*>|\[[^[\]]*\]/g;
 
 export const shiftedArgument = defineRule({
@@ -27,27 +29,33 @@ export const shiftedArgument = defineRule({
   example: { bad: filling('$1', '$2'), good: filling('$0', '$1') },
   skill({ library, path, text, report }, { header }) {
     const hint = nodeAt(header?.root, 'argument-hint');
-    if (!header || !hint || !text.includes('$1') || /\$0(?![.,]?\d)|\$ARGUMENTS\[/.test(text)) return;
-    // In a script or an awk program, the numbers are its own.
-    const uses = [...text.matchAll(POSITION)].filter(({ index }) => {
-      const before = text.slice(lineAround(text, index).start, index);
-      return index >= header.bodyStart && !/\b(awk|sed|perl)\b/.test(before);
-    });
-    const inProse = uses.filter(({ index }) => regionIn(library, path, index)?.kind !== 'fence');
-    const first = inProse.find(([, number]) => number === '1');
+    if (!header || !hint || !text.includes('$1') || entryOf(header.root, 'arguments')) return;
+    const uses = [...text.matchAll(NUMBERED)]
+      .filter(({ index }) => index >= header.bodyStart)
+      .map(({ 0: written, 1: number, index }) => ({
+        number: Number(number),
+        span: { start: index, end: index + written.length },
+      }));
+    const isArgument = ({ span: { start } }: (typeof uses)[number]) => {
+      const line = lineAround(text, start);
+      if (/\b(awk|sed|perl)\b/.test(text.slice(line.start, start)) || PRICE.test(text.slice(start, line.end)))
+        return false;
+      return regionIn(library, path, start)?.kind !== 'fence';
+    };
+    const sure = uses.filter(isArgument);
+    const first = sure.find(({ number }) => number === 1);
     const slots = textOf(text, hint.span).match(SLOT)?.length ?? 0;
-    if (!first || Math.max(...inProse.map(([, number]) => Number(number))) !== slots) return;
+    if (!first || uses.some(({ number }) => number === 0) || Math.max(...sure.map(({ number }) => number)) !== slots)
+      return;
+    // Where the skill takes all its arguments at once, a lone `$1` is mostly a price or a parameter of SQL.
+    if (text.includes('$ARGUMENTS[') || (slots === 1 && text.includes('$ARGUMENTS'))) return;
     if (!realTargetsOf(library, path).includes(claudeCode)) return;
-    const edits = uses.map(({ 1: number, index }) => ({
-      span: { start: index, end: index + 2 },
-      text: `$${Number(number) - 1}`,
-    }));
+    const edits = uses.map(({ number, span }) => ({ span, text: `$${number - 1}` }));
     report({
-      span: { start: first.index, end: first.index + 2 },
+      span: first.span,
       message: 'On Claude Code, "$1" is the second argument: the first is "$0"',
       hosts: ON_CLAUDE_CODE,
-      // In a fence, a number may be a parameter of the code itself.
-      fixes: uses.length === inProse.length ? [unsafeFix('Count from $0', editFile(path, ...edits))] : [],
+      fixes: uses.length === sure.length ? [unsafeFix('Count from $0', editFile(path, ...edits))] : [],
     });
   },
 });

@@ -3,11 +3,13 @@ import { groupBy } from '../../../base/groups.js';
 import { dirname, isInside, relative } from '../../../base/paths.js';
 import { textOf } from '../../../base/text.js';
 import { quote } from '../../../base/wording.js';
+import { titlesOf } from '../../../hosts/index.js';
 import { type Reference, referencesWhere } from '../../../index/references.js';
 import { regionIn } from '../../../project/pages.js';
 import { defineRule, type RuleContext, safeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
-import { lineAround, reportEach } from '../reporting.js';
+import { realTargetsOf } from '../objections.js';
+import { idsOf, lineAround, reportEach } from '../reporting.js';
 import { SCRIPT } from './unused-resource.js';
 
 const running = (fact: string) =>
@@ -17,11 +19,12 @@ export const scriptNotExecutable = defineRule({
   id: 'script-not-executable',
   severity: 'warning',
   summary: 'A script that the skill runs directly is not executable.',
-  why: 'The command fails with "Permission denied". A script that is given to an interpreter, as in `python scripts/fill.py`, needs no such bit, even if a sentence also shows it without one. Nothing is reported on a file system that keeps none.',
+  why: 'The command fails with "Permission denied". A script that is given to an interpreter, as in `python scripts/fill.py`, needs no such bit, even if a sentence also shows it without one. Nothing is reported on a file system that keeps none. `gh skill` installs no file as executable, so for that target every such script needs an interpreter.',
   example: { bad: running(''), good: running(' executable') },
   skill(context, { folder }) {
     const { library, path, text } = context;
     if (text.includes('chmod ')) return;
+    const dropping = realTargetsOf(library, path).filter((host) => host.dropsModes);
     const isBlocked = (reference: Reference) =>
       reference.exists &&
       SCRIPT.test(reference.target) &&
@@ -30,15 +33,21 @@ export const scriptNotExecutable = defineRule({
       isInside(folder, reference.target) &&
       standsAsCommand(text, reference) &&
       isFile(library.files, reference.target) &&
-      library.files.facts(reference.target)?.isExecutable === false;
+      (dropping.length > 0 || library.files.facts(reference.target)?.isExecutable === false);
     const runs = referencesWhere(library, path, isBlocked).filter(
       (reference) => isInCommand(context, reference) && !isAbbreviated(context, reference),
     );
-    reportEach(context, [...groupBy(runs, ({ target }) => target).values()], ([{ span, target }]) => ({
-      span,
-      message: `${quote(relative(dirname(path), target), 200)} is run directly, but is not executable`,
-      fixes: [safeFix('Make the script executable', { kind: 'make-executable', file: target })],
-    }));
+    reportEach(context, [...groupBy(runs, ({ target }) => target).values()], ([{ span, target }]) => {
+      const run = `${quote(relative(dirname(path), target), 200)} is run directly`;
+      if (dropping.length > 0)
+        return {
+          span,
+          message: `${run}, but ${titlesOf(dropping)} installs it as not executable`,
+          hosts: idsOf(dropping),
+        };
+      const fix = safeFix('Make the script executable', { kind: 'make-executable', file: target });
+      return { span, message: `${run}, but is not executable`, fixes: [fix] };
+    });
   },
 });
 

@@ -17,7 +17,7 @@ export const abortingCommand = defineRule({
   id: 'aborting-command',
   severity: 'warning',
   summary: 'A command that Claude Code runs while it loads the skill is refused or fails, so the skill does not load.',
-  why: "Nobody is asked about a command after `!`: unless it only reads, `allowed-tools` or the user's settings must allow it. It may therefore work for the author alone. Reading outside the user's project, the plugin's own files included, takes a `Read` rule for that place. One that holds `$(...)`, a variable or a `case` is refused unless all of `Bash` is allowed. One with a placeholder that Claude Code lacks fails, and so does a path from the skill's folder. For a skill in `.claude/skills`, that project's settings count.",
+  why: "Nobody is asked about a command after `!`: unless it only reads, `allowed-tools` or the user's settings must allow it. It may therefore work for the author alone. Reading outside the user's project, the plugin's own files included, takes a `Read` rule for that place. One that holds `$(...)`, a variable or a `case` is refused unless all of `Bash` is allowed. One with a placeholder that Claude Code lacks fails, and so does a script's path from the skill's folder. For a skill in `.claude/skills`, that project's settings count.",
   example: {
     bad: exampleSkill({ body: BODY }),
     good: exampleSkill({ keys: 'allowed-tools: Bash(gh pr list *)', body: BODY }),

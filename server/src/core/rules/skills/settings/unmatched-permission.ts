@@ -29,7 +29,7 @@ export const unmatchedPermission = defineRule({
     const faults = permissions.flatMap((permission, index) => {
       const fault =
         faultOf(permission, permissions[index - 1]) ??
-        ofOwnServer(context, permission, permissions) ??
+        ofOwnServer(context, permission, allowed.includes(permission) ? allowed : permissions.slice(allowed.length)) ??
         (isForClaudeAlone ? miscased(permission, allowed) : undefined);
       return fault ? { permission, ...fault } : [];
     });
@@ -102,7 +102,7 @@ function mended(pattern: string): string {
 function ofOwnServer(
   { library, path }: RuleContext,
   { tool }: Permission,
-  all: readonly Permission[],
+  list: readonly Permission[],
 ): Fault | undefined {
   const server = /^mcp__(.+?)(__|$)/.exec(tool)?.[1];
   const plugin = server ? arrivalOf(library, claudeCode, path).plugin : undefined;
@@ -113,10 +113,10 @@ function ofOwnServer(
   const isOwn = [servers, nodeAt(servers, 'mcpServers'), nodeAt(manifest, 'mcpServers')].some((map) =>
     entryOf(map, server),
   );
-  const prefix = `mcp__plugin_${plugin.name}_`;
-  if (!isOwn || all.some((other) => other.tool.startsWith(prefix + server))) return undefined;
-  const words = `matches no tool of the plugin's server, whose names start with ${prefix}${server}`;
-  return { words, meant: prefix + tool.slice('mcp__'.length) };
+  const prefix = `mcp__plugin_${plugin.name}_${server}`.replace(/[^\w-]/g, '_');
+  const meant = prefix + tool.slice(`mcp__${server}`.length);
+  if (!isOwn || list.some((other) => [meant, prefix, `${prefix}__*`].includes(other.tool))) return undefined;
+  return { words: `matches no tool of the plugin's server, whose names start with ${prefix}`, meant };
 }
 
 const TOOLS = ['Bash', 'Read', 'Write', 'Edit', 'Glob', 'Grep', 'WebFetch', 'WebSearch', 'Skill', 'Agent'];
