@@ -1,5 +1,6 @@
 // What keeps a skill that has arrived from working. test/hosts/plugins/running.test.ts holds the same to Claude Code.
 import { expect, test } from 'vitest';
+import { lensesOf } from '../../../server/src/core/features/glance.js';
 import { requireHost } from '../../../server/src/core/hosts/index.js';
 import { select } from '../../../server/src/core/index/selection.js';
 import { compatibility } from '../../../server/src/core/views/compatibility.js';
@@ -34,6 +35,8 @@ test('a command that is refused is remarked on beside the verdict', () => {
     requireHost('claude-code'),
   ]);
   expect(skills[0].verdicts['claude-code'].remarks).toMatchObject([{ message: expect.stringContaining('gh pr list') }]);
+  const { lenses } = lensesOf(library, skills[0].path, (text) => text.length);
+  expect(lenses[1]).toMatchObject({ title: 'Loads on Claude Code*', tooltip: expect.stringContaining('gh pr list') });
 });
 
 test('an exclamation mark that ends inline code starts no command', () =>

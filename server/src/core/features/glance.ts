@@ -7,6 +7,7 @@ import type { Host } from '../hosts/host.js';
 import { hosts, titlesOf } from '../hosts/index.js';
 import { bundleAt, bundleRootOf } from '../index/bundles.js';
 import { fateOf } from '../index/fate.js';
+import { ownRemarks } from '../index/remarks.js';
 import { isSkillFile, skillAt } from '../index/skills.js';
 import { targetHostsOf } from '../index/targets.js';
 import type { Library } from '../project/library.js';
@@ -97,9 +98,13 @@ function verdictLens(library: Library, path: string): Lens {
   ];
   const title = clauses.filter(Boolean).join('; ');
   const reasons = judged.flatMap(({ host, reasons: [reason] }) => (reason ? `${host.title}: ${reason.message}` : []));
+  // Those on its neighbours would have every keystroke wait for the catalog.
+  const remarks = (targets.length > 0 ? judged : []).flatMap((fate) =>
+    ownRemarks(library, fate.host, fate).map(({ message }) => `* ${fate.host.title}: ${message}`),
+  );
   return {
-    title: title.charAt(0).toUpperCase() + title.slice(1),
-    tooltip: reasons.join('\n') || 'Compare the hosts',
+    title: title.charAt(0).toUpperCase() + title.slice(1) + (remarks.length > 0 ? '*' : ''),
+    tooltip: [...reasons, ...remarks].join('\n') || 'Compare the hosts',
     action: 'hosts',
   };
 }
