@@ -111,16 +111,10 @@ onlyRemarks(
   (body) => skillWith('.claude/skills/pdf', 'agent: clerk', body) + subagent('.claude/agents/clerk'),
 );
 
-onlyRemarks(
-  'shadowed-by-command',
-  [
-    [
-      'Open each form with `fill.py`, put one value in every field, and save the result beside the first file as a new one.',
-      'Do it.',
-    ],
-  ],
-  (command) => `${inPlugin('Call the filler.')}=== commands/pdf.md\n${command}\n`,
-);
+test('a command that stands in a long manifest is not taken for a full one', () => {
+  const long = manifest({ description: 'Fills in forms. '.repeat(60), commands: { pdf: { content: 'Do it.' } } });
+  expect(seriousIn(long + skill('skills/pdf'))).toEqual(['shadowed-by-command']);
+});
 
 onlyRemarks(
   'unknown-plugin-skill',

@@ -26,7 +26,8 @@ export const shadowedByCommand = defineRule({
       const name = plugin && !miss ? catalogFactsOn(library, host, path)?.name : undefined;
       const command = name && commandNamed(library, host, installation, name);
       if (!command) continue;
-      const commandText = library.files.read(command).text;
+      // The rest of a manifest that holds a command says nothing of that command.
+      const commandText = command.endsWith('.json') ? '' : library.files.read(command).text;
       const standIn = isPointerTo(name, text.slice(header?.bodyStart), commandText)
         ? 'this skill only points to it'
         : standInFor(basename(dirname(path)), ownName, text, commandText);
@@ -58,8 +59,7 @@ function standInFor(folder: string, name: string, skill: string, command: string
   if (command.split('\n').some(readsFile)) return 'the model gets this skill only by reading its file';
   const isCopy = overlap(vocabularyOf(skill), vocabularyOf(command)) >= COPY_OVERLAP;
   if (isCopy) return 'the model gets that copy in place of this skill';
-  const isComplete =
-    command.length >= Math.max(Math.min(SHORTEST_COMPLETE, skill.length), skill.length * COMPLETE_SHARE);
+  const isComplete = command.length >= Math.max(SHORTEST_COMPLETE, skill.length * COMPLETE_SHARE);
   return isComplete && ![folder, name].some((called) => callsSkill(command, called))
     ? 'the model gets its instructions in place of these'
     : undefined;
