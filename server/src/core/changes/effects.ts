@@ -10,7 +10,7 @@ import { collisionOn } from '../index/collisions.js';
 import { commandNamed, fateOf } from '../index/fate.js';
 import { offer, remarksIn } from '../index/offer.js';
 import { catalogFactsOn } from '../index/readings.js';
-import { budgetLossesIn, neighbourRemarks, ownRemarks } from '../index/remarks.js';
+import { budgetLossesIn, remarksOn } from '../index/remarks.js';
 import { select } from '../index/selection.js';
 import { nameOf } from '../index/skills.js';
 import { arrivalOf, skillContext } from '../index/targets.js';
@@ -115,10 +115,7 @@ function isNoTarget(library: Library, host: Host, path: string): boolean {
 
 function listedOn(library: Library, host: Host, path: string): Listed {
   const fate = fateOf(library, host, path);
-  const shown = showVerdict(library, fate, [
-    ...ownRemarks(library, host, fate),
-    ...neighbourRemarks(library, host, fate),
-  ]);
+  const shown = showVerdict(library, fate, remarksOn(library, host, fate));
   const standing = standingOf(shown);
   return {
     ...standing,

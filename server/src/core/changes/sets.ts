@@ -8,7 +8,14 @@ import { agentsOf } from '../index/agents.js';
 import { bundleAt, bundlesUnder, expandBundles } from '../index/bundles.js';
 import { nameOf } from '../index/skills.js';
 import type { Library } from '../project/library.js';
-import { installedOn, manifestAt, type Plugin, pluginWithKey, skillsOfPlugin } from '../project/plugins.js';
+import {
+  declarationsOf,
+  installedOn,
+  manifestAt,
+  type Plugin,
+  pluginWithKey,
+  skillsOfPlugin,
+} from '../project/plugins.js';
 import { type Catalog, keepsLayout, linkedFrom, pluginsTouched } from './catalogs.js';
 import { hooksIn, type Power, powersBeyond } from './powers.js';
 import type { Sides } from './sides.js';
@@ -122,9 +129,8 @@ function isForUsers({ change, files }: ChangedSkill): boolean {
   return change !== 'changed' || files.some(({ path }) => !path.startsWith('evals/'));
 }
 
-function versionsOf({ manifests, entries }: Plugin): string[] {
-  const nodes = [...manifests.map(({ root }) => root), ...entries.map(({ node }) => node)];
-  return nodes.flatMap((node) => textAt(node, 'version')?.text || []);
+function versionsOf(plugin: Plugin): string[] {
+  return declarationsOf(plugin).flatMap(({ node }) => textAt(node, 'version')?.text || []);
 }
 
 /** A plugin without a version is updated with every commit. */

@@ -38,6 +38,15 @@ export function manifestOwnerOf(path: string): string | undefined {
   return form && (path.slice(0, -form[0].length - 1) || '/');
 }
 
+export function isMarketplace(path: string): boolean {
+  return path.endsWith('/marketplace.json');
+}
+
+/** Undefined for any other file. */
+export function marketplaceTopOf(path: string): string | undefined {
+  return isMarketplace(path) ? manifestOwnerOf(path) : undefined;
+}
+
 /** A plugin.json at the top may be any other program's. */
 export function manifestSchemaOf(path: string, root: YamlNode | undefined): string | undefined {
   const [place, schema] = formOf(path) ?? [];

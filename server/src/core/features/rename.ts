@@ -142,10 +142,11 @@ function renameCalled(library: Library, subject: Subject, name: string): Change[
   const before = kind === 'command' ? basename(path).replace(/\.md$/, '') : subagentNameOf(library, path);
   if (before === name) return [];
   requireWellFormed(name);
-  const listed = callablesNear(library, path).find((one) => one.path === path && !one.isAlias)?.name ?? '';
+  const near = callablesNear(library, path);
+  const listed = near.find((one) => one.path === path && !one.isAlias)?.name ?? '';
   const newListed = listed.slice(0, listed.lastIndexOf(':') + 1) + name;
   // Calls may leave out the folders, so the bare name must be free too.
-  const holder = callablesNear(library, path)
+  const holder = near
     .filter((one) => kind === 'command' || one.kind === kind)
     .find((one) => one.name === newListed || (one.name === name && (kind === 'subagent' || !one.isAlias)));
   if (holder) throw nameTaken(library, name, holder.path);

@@ -80,14 +80,11 @@ export function findArrival(library: Library, host: Host, path: string): Arrival
     const shipment = shipments.find(({ installed }) => !installed.refusal) ?? shipments[0];
     return shipment && inPlugin(shipment);
   };
-  const linked = throughLinks(library, host, path);
-  const arrival =
-    shipped('own') ??
-    own ??
-    linked.find(({ miss }) => !miss) ??
-    shipped('other') ??
-    leftBehind(library, host, path) ??
-    linked[0];
+  const indirect = () => {
+    const linked = throughLinks(library, host, path);
+    return linked.find(({ miss }) => !miss) ?? shipped('other') ?? leftBehind(library, host, path) ?? linked[0];
+  };
+  const arrival = shipped('own') ?? own ?? indirect();
   const isChosen = arrival?.miss?.cause === 'elsewhere' && loadsByChoice(library, host, path);
   return arrival && !isChosen ? withFileName(host, path, arrival) : arrivalAsGiven(library, host, path);
 }

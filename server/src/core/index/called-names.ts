@@ -10,6 +10,7 @@ import { foundUnder } from '../project/discovery.js';
 import { isGitIgnored } from '../project/ignoring.js';
 import { defineQuery, type Library } from '../project/library.js';
 import {
+  declarationsOf,
   declaringFolders,
   installedOn,
   type Plugin,
@@ -94,6 +95,11 @@ export const callablesOf = defineQuery((library, pluginKey): readonly Callable[]
     ...strays.flatMap((path) => skillNames(library, path, false)).map((stray) => ({ ...stray, isAlias: true })),
   ];
 });
+
+/** The same, each with its plugin's name in front. */
+export function qualifiedCallablesOf(library: Library, { name, key }: Plugin): Callable[] {
+  return callablesOf(library, key).map((one) => ({ ...one, name: `${name}:${one.name}` }));
+}
 
 function commandNames(library: Library, { file: path, isNamedByFile }: PluginCommand, listedAs: string): Callable[] {
   const listed: Callable = { kind: 'command', path, name: listedAs.slice(listedAs.indexOf(':') + 1), isNamedByFile };
@@ -218,12 +224,12 @@ export function isPreloaded(library: Library, skill: string): boolean {
 }
 
 /** The folders that a subagent or a command at this path has in its name, where no manifest says where to look. */
-export function foldersInName({ folder, manifests, entries }: Plugin, path: string): string[] | undefined {
-  const [key = '', ...folders] = relative(folder, path.replace(/\/SKILL\.md$/i, ''))
+export function foldersInName(plugin: Plugin, path: string): string[] | undefined {
+  const [key = '', ...folders] = relative(plugin.folder, path.replace(/\/SKILL\.md$/i, ''))
     .split('/')
     .slice(0, -1);
-  const declarations = [...manifests.map(({ root }) => root), ...entries.map(({ node }) => node)];
-  return ['agents', 'commands'].includes(key) && !declarations.some((node) => nodeAt(node, key)) ? folders : undefined;
+  const isDeclared = declarationsOf(plugin).some(({ node }) => nodeAt(node, key));
+  return ['agents', 'commands'].includes(key) && !isDeclared ? folders : undefined;
 }
 
 /** Whether it is a command that takes another name with its file. */

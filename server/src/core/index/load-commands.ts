@@ -25,6 +25,7 @@ export function failingCommandsIn(library: Library, path: string): FailingComman
   const isRun =
     !skillContext(library, claudeCode, path).options.disable_shell_execution &&
     scalarAt(header?.root, 'shell')?.text !== 'powershell';
+  if (!isRun) return [];
   const setting = {
     permissions: [
       ...permissionsIn(text, nodeAt(header?.root, 'allowed-tools')),
@@ -33,7 +34,7 @@ export function failingCommandsIn(library: Library, path: string): FailingComman
     isInPlugin: arrivalOf(library, claudeCode, path).plugin !== undefined,
     argumentNames: argumentNamesIn(toValue(nodeAt(header?.root, 'arguments'))),
   };
-  return (isRun ? commandsIn(text, header?.bodyStart ?? 0) : []).flatMap((found) => {
+  return commandsIn(text, header?.bodyStart).flatMap((found) => {
     const why = whyPathFails(library, path, found.command);
     const refusal = why ? { why, wanted: [] } : refusalOf(found.command, setting);
     return refusal ? { ...found, ...refusal } : [];

@@ -95,6 +95,11 @@ export function ownRemarks(library: Library, host: Host, { reading, verdict, sha
   ];
 }
 
+/** All of them, for a skill that is judged where it lies. */
+export function remarksOn(library: Library, host: Host, fate: Fate): Remark[] {
+  return [...ownRemarks(library, host, fate), ...neighbourRemarks(library, host, fate)];
+}
+
 /** Those that come of the skills that it is installed with where it lies. */
 export function neighbourRemarks(library: Library, host: Host, { arrival, reading, verdict }: Fate): Remark[] {
   if (verdict === 'skipped' || verdict === 'fatal') return [];

@@ -5,11 +5,11 @@ import { groupBy } from '../base/groups.js';
 import { basename, byCodeUnit, child, dirname, isInside } from '../base/paths.js';
 import type { Span } from '../base/text.js';
 import { parseJson } from '../documents/json.js';
-import { AGENT_PLUGIN, isAgentPlugin, manifestOwnerOf } from '../documents/plugin-files.js';
+import { AGENT_PLUGIN, isAgentPlugin, isMarketplace, manifestOwnerOf } from '../documents/plugin-files.js';
 import { nodeAt, type YamlNode } from '../documents/yaml-tree.js';
 import type { Host } from '../hosts/host.js';
 import { hosts, requireHost } from '../hosts/index.js';
-import { declarationOf, linkOnTheWay, textAt } from '../hosts/plugins/reading.js';
+import { type Declaration, declarationOf, linkOnTheWay, textAt } from '../hosts/plugins/reading.js';
 import type {
   Manifest,
   MarketplaceEntry,
@@ -159,10 +159,6 @@ function marketHostsAt(library: Library, top: string): Host[] {
   return ownFilesIn(library, top).filter(isMarketplace).flatMap(hostsOwning);
 }
 
-function isMarketplace(file: string): boolean {
-  return basename(file) === 'marketplace.json';
-}
-
 const ownEntriesByFolder = defineQuery((library, top) => {
   const listed = marketHostsAt(library, top).flatMap((host) => {
     const marketplace = marketplaceOn(library, host, top);
@@ -200,6 +196,11 @@ export const pluginsAt = defineQuery((library, folder): readonly Plugin[] => {
     };
   });
 });
+
+/** Its manifests, then its entries. */
+export function declarationsOf({ manifests, entries }: Plugin): Declaration[] {
+  return [...manifests.map(({ path, root }) => ({ file: path, node: root })), ...entries];
+}
 
 export function pluginWithKey(library: Library, key: string): Plugin | undefined {
   return pluginsAt(library, key.slice(0, key.indexOf('\0'))).find((plugin) => plugin.key === key);

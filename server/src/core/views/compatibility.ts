@@ -8,7 +8,7 @@ import type { Verdict } from '../hosts/verdict.js';
 import { type Fate, fateOf } from '../index/fate.js';
 import { setOnMachine } from '../index/machine-selection.js';
 import { offer, remarksIn } from '../index/offer.js';
-import { neighbourRemarks, ownRemarks, type Remark } from '../index/remarks.js';
+import { type Remark, remarksOn } from '../index/remarks.js';
 import type { SkillSet } from '../index/selection.js';
 import { nameOf } from '../index/skills.js';
 import { arrivalOf, hostContextAt, targetHostsOf } from '../index/targets.js';
@@ -109,7 +109,7 @@ function columnOf(library: Library, set: SkillSet): (path: string) => ShownVerdi
   if (set.isWholeFolder) {
     return (path) => {
       const fate = fateOf(library, host, path, options && hostContextAt(library, host, dirname(path), options));
-      return showVerdict(library, fate, [...ownRemarks(library, host, fate), ...neighbourRemarks(library, host, fate)]);
+      return showVerdict(library, fate, remarksOn(library, host, fate));
     };
   }
   const isOnMachine = library.startedIn !== undefined;

@@ -2,7 +2,13 @@
 
 import { dirname } from '../../base/paths.js';
 import { touches } from '../../base/text.js';
-import { type Callable, callablesNear, callablesOf, pluginsKnownAt } from '../../index/called-names.js';
+import {
+  type Callable,
+  callablesNear,
+  callablesOf,
+  pluginsKnownAt,
+  qualifiedCallablesOf,
+} from '../../index/called-names.js';
 import { skillAt } from '../../index/skills.js';
 import type { Library } from '../../project/library.js';
 import { pluginsAround } from '../../project/plugins.js';
@@ -19,8 +25,8 @@ export function calledCompletions(library: Library, file: string, offset: number
   const named = typed.includes(':') ? plugins.get(typed.slice(0, typed.indexOf(':'))) : undefined;
   if (!kind && !named) return [];
 
-  const qualified = (named ? [named] : [...plugins.values()]).flatMap(({ name, key }) =>
-    callablesOf(library, key).map((one) => ({ ...one, name: `${name}:${one.name}` })),
+  const qualified = (named ? [named] : [...plugins.values()]).flatMap((plugin) =>
+    qualifiedCallablesOf(library, plugin),
   );
   // A plugin's part has its plugin's name, even inside that plugin.
   const own = new Set(

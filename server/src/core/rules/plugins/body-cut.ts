@@ -3,6 +3,7 @@ import { codex } from '../../hosts/assistants/codex/index.js';
 import { invokedTextOf } from '../../hosts/assistants/codex/read.js';
 import { pluginsShipping } from '../../index/shipments.js';
 import { skillFileOn } from '../../index/targets.js';
+import { declarationsOf } from '../../project/plugins.js';
 import { defineRule } from '../rule.js';
 import { exampleSkill } from '../skills/examples.js';
 import { objectionsFor } from '../skills/objections.js';
@@ -25,11 +26,9 @@ export const bodyCut = defineRule({
     const { library, path, text, report } = context;
     const [objection] = objectionsFor(context, 'body-cut');
     if (!objection) return;
-    const files = pluginsShipping(library, path).flatMap(({ manifests, entries }) => [
-      ...manifests.map((manifest) => manifest.path),
-      ...entries.map(({ file }) => file),
-    ]);
-    const isForCodex = files.some((file) => codex.plugins?.impliedBy.some((own) => file.endsWith(`/${own}`)));
+    const isForCodex = pluginsShipping(library, path)
+      .flatMap(declarationsOf)
+      .some(({ file }) => codex.plugins?.impliedBy.some((own) => file.endsWith(`/${own}`)));
     const { length } = invokedTextOf(skillFileOn(library, codex, path));
     report({
       span: lineAround(text, length),

@@ -2,7 +2,7 @@ import { entryAt } from '../../base/files.js';
 import { ancestors, child, isInside, resolve } from '../../base/paths.js';
 import { type Span, textOf } from '../../base/text.js';
 import { parseJson } from '../../documents/json.js';
-import { manifestOwnerOf } from '../../documents/plugin-files.js';
+import { isMarketplace, manifestOwnerOf } from '../../documents/plugin-files.js';
 import { textsAt } from '../../hosts/plugins/reading.js';
 import { isGitIgnored } from '../../project/ignoring.js';
 import type { Library } from '../../project/library.js';
@@ -33,7 +33,7 @@ export const brokenPluginPath = defineRule({
 /** The package that is published has what its build makes, though the repository does not. */
 function isBuiltForPackage(library: Library, manifest: string, span: Span): boolean {
   const folder = manifestOwnerOf(manifest);
-  if (folder === undefined || manifest.endsWith('/marketplace.json')) return false;
+  if (folder === undefined || isMarketplace(manifest)) return false;
   const named = resolve(folder, textOf(library.files.read(manifest).text, span).slice(1, -1));
   const published = textsAt(parseJson(library.files.read(child(folder, 'package.json')).text).root, 'files');
   return (

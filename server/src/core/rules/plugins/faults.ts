@@ -3,7 +3,7 @@ import { editFile } from '../../base/changes.js';
 import { groupBy } from '../../base/groups.js';
 import { child, dirname, isInside, resolve } from '../../base/paths.js';
 import { quote } from '../../base/wording.js';
-import { manifestOwnerOf } from '../../documents/plugin-files.js';
+import { isMarketplace, manifestOwnerOf } from '../../documents/plugin-files.js';
 import type { Host } from '../../hosts/host.js';
 import { titlesOf } from '../../hosts/index.js';
 import type { PluginFault } from '../../hosts/plugins/support.js';
@@ -30,7 +30,7 @@ export function pluginsDescribedBy(library: Library, path: string): readonly Plu
   const owner = manifestOwnerOf(path);
   if (isSamplePlugin(library, owner ?? dirname(path))) return [];
   if (owner === undefined) return pluginsAround(library, dirname(path));
-  const plugins = (path.endsWith('/marketplace.json') ? pluginsDeclaredIn : pluginsAt)(library, owner);
+  const plugins = (isMarketplace(path) ? pluginsDeclaredIn : pluginsAt)(library, owner);
   // An empty folder is a submodule that is not checked out.
   return plugins.filter(({ folder }) => library.files.list(folder)?.size !== 0);
 }
@@ -61,9 +61,7 @@ const faultsIn = defineQuery((library, path): readonly HostFault[] => {
   const top = manifestOwnerOf(path);
   const ofMarketplace = (top === undefined || isSamplePlugin(library, top) ? [] : pluginHosts).flatMap((host) => {
     const isAsked =
-      top !== undefined &&
-      path.endsWith('/marketplace.json') &&
-      isTarget(library, host, top, ownsFile(library, host, top, path));
+      top !== undefined && isMarketplace(path) && isTarget(library, host, top, ownsFile(library, host, top, path));
     const marketplace = isAsked ? marketplaceOn(library, host, top) : undefined;
     if (top === undefined || marketplace?.file !== path) return [];
     const isOfLeftover = isLeftover(library, host, path);

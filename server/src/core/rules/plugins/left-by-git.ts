@@ -3,7 +3,7 @@ import { groupBy } from '../../base/groups.js';
 import { ancestors, dirname, isInside, relative, resolve } from '../../base/paths.js';
 import { count, quote } from '../../base/wording.js';
 import { isKnownToBeTracked, submodulesIn } from '../../base/work-tree.js';
-import { manifestOwnerOf } from '../../documents/plugin-files.js';
+import { marketplaceTopOf } from '../../documents/plugin-files.js';
 import { nodeAt } from '../../documents/yaml-tree.js';
 import { titlesOf } from '../../hosts/index.js';
 import { textsAt } from '../../hosts/plugins/reading.js';
@@ -51,7 +51,7 @@ function ignoredIn(library: Library, plugin: Plugin): string[] {
 }
 
 export function reportSubmodules({ library, path, report }: RuleContext): void {
-  const top = path.endsWith('/marketplace.json') ? manifestOwnerOf(path) : undefined;
+  const top = marketplaceTopOf(path);
   // An entry of .gitmodules often outlives its submodule.
   const submodules = (top === undefined ? [] : submodulesIn(library.files, top)).filter(
     (folder) => library.files.list(folder)?.size === 0 || isGitTop(library, folder),

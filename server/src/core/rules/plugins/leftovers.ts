@@ -1,7 +1,7 @@
 // Plugins are copied, nested and rearranged, and leave manifests behind from which nobody installs.
 import { entryAt } from '../../base/files.js';
 import { child, isInside } from '../../base/paths.js';
-import { manifestOwnerOf } from '../../documents/plugin-files.js';
+import { marketplaceTopOf } from '../../documents/plugin-files.js';
 import { nodeAt } from '../../documents/yaml-tree.js';
 import type { Host } from '../../hosts/host.js';
 import type { Library } from '../../project/library.js';
@@ -18,7 +18,7 @@ import { projectOf } from '../../project/project.js';
 
 /** `file` is a marketplace, or else describes `plugin`. */
 export function isLeftover(library: Library, host: Host, file: string, plugin?: Plugin): boolean {
-  const top = file.endsWith('/marketplace.json') ? manifestOwnerOf(file) : undefined;
+  const top = marketplaceTopOf(file);
   if (top !== undefined) return isLeftoverMarketplace(library, host, top);
   return plugin !== undefined && isLeftoverPlugin(library, host, plugin);
 }

@@ -7,9 +7,10 @@ import { pluginFolderAround } from '../../index/references.js';
 import { isLeftOut } from '../../project/ignoring.js';
 import type { Library } from '../../project/library.js';
 import { placeOf } from '../../project/places.js';
-import { manifestAt } from '../../project/plugins.js';
-import { defineRule, type Report, safeFix } from '../rule.js';
+import { declarationsOf, manifestAt } from '../../project/plugins.js';
+import { defineRule, type Report } from '../rule.js';
 import { exampleSkill } from '../skills/examples.js';
+import { makingExecutable } from '../skills/references/script-not-executable.js';
 import { reportEach } from '../skills/reporting.js';
 import { mayRunOnClaudeCode } from '../skills/settings/claude-code.js';
 import { exampleManifest } from './examples.js';
@@ -34,8 +35,7 @@ export const missingHookScript = defineRule({
       const files = new Set(onTargetHosts(library, plugin).flatMap(({ hookFiles = [] }) => hookFiles));
       const holders = [
         ...[...files].map((file) => ({ file, node: manifestAt(library, file).root })),
-        ...plugin.manifests.map(({ path: file, root }) => ({ file, node: root })),
-        ...plugin.entries,
+        ...declarationsOf(plugin),
       ];
       return holders
         .filter(({ file }) => isCheckedWith(library, file, path, plugin))
@@ -99,7 +99,7 @@ function notExecutableIn(library: Library, file: string, hooks: Hooks, plugin: s
       const target = resolve(plugin, named.path);
       if (!isOfPlugin || !isRunDirectly(written, named) || !isFile(library.files, target)) return [];
       if (library.files.facts(target)?.isExecutable !== false) return [];
-      const fixes = [safeFix('Make the script executable', { kind: 'make-executable', file: target })];
+      const fixes = [makingExecutable(target)];
       return { file, span, message: `The hook runs ${quote(named.path, 200)}, which is not executable`, fixes };
     },
   );

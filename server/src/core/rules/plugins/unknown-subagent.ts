@@ -5,10 +5,10 @@ import { replaceScalar } from '../../documents/yaml-spelling.js';
 import { scalarAt } from '../../documents/yaml-tree.js';
 import { claudeCode } from '../../hosts/assistants/claude-code/index.js';
 import {
-  callablesOf,
   callablesOfProject,
   mayBeOfDependency,
   pluginsKnownAt,
+  qualifiedCallablesOf,
   resolveCalled,
 } from '../../index/called-names.js';
 import { targetHostsOf } from '../../index/targets.js';
@@ -64,9 +64,7 @@ export const unknownSubagent = defineRule({
 
 /** Their files, by the names that Claude Code takes: a plugin's always has the plugin's in front. */
 function subagentsListedFor(library: Library, skill: string, plugins: readonly Plugin[]): Map<string, string> {
-  const ofPlugins = plugins.flatMap(({ name, key }) =>
-    callablesOf(library, key).map((one) => ({ ...one, name: `${name}:${one.name}` })),
-  );
+  const ofPlugins = plugins.flatMap((plugin) => qualifiedCallablesOf(library, plugin));
   const all = [...ofPlugins, ...callablesOfProject(library, skill)];
   return new Map(
     all.flatMap(({ kind, isAlias, name, path }) => (kind === 'subagent' && !isAlias ? [[name, path]] : [])),

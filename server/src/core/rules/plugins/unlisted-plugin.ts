@@ -1,5 +1,6 @@
 import { child, dirname } from '../../base/paths.js';
 import { quote } from '../../base/wording.js';
+import { isMarketplace } from '../../documents/plugin-files.js';
 import { textAt } from '../../hosts/plugins/reading.js';
 import type { Library } from '../../project/library.js';
 import { manifestAt, marketplacesAround, type Plugin, readmeIn } from '../../project/plugins.js';
@@ -26,7 +27,7 @@ export const unlistedPlugin = defineRule({
   example: { bad: listing('office'), good: listing('office', 'legal') },
   kinds: ['manifest'],
   file({ library, path, report }) {
-    const [described] = path.endsWith('/marketplace.json') ? [] : pluginsDescribedBy(library, path);
+    const [described] = isMarketplace(path) ? [] : pluginsDescribedBy(library, path);
     if (!described) return;
     const { name, folder, hosts, entries, declaredAt } = described;
     for (const host of hosts) {

@@ -14,7 +14,7 @@ import { defineRule, type RuleContext, unsafeFix } from '../rule.js';
 import { exampleSkill } from '../skills/examples.js';
 import { realTargetsOf } from '../skills/objections.js';
 import { isInLog, isUsed, teachesAuthoring } from '../skills/references/intent.js';
-import { idsOf, MOST_RELATED } from '../skills/reporting.js';
+import { hereToo, idsOf } from '../skills/reporting.js';
 import { exampleManifest } from './examples.js';
 import { commandsIn } from './hooks.js';
 
@@ -65,10 +65,6 @@ function matchesFrom(text: string, start: number, pattern: RegExp) {
     .map((match) => ({ match, span: { start: match.index, end: match.index + match[0].length } }));
 }
 
-function others(file: string, uses: readonly { span: Span }[]) {
-  return uses.slice(1, MOST_RELATED + 1).map(({ span }) => ({ file, span, message: 'Here too' }));
-}
-
 const TRIES_SEVERAL_PLACES = /\bfor \w+ in [^;]*CLAUDE_SKILL_DIR|CLAUDE_SKILL_DIR:-/;
 
 function reportInHooks({ library, path, text, report }: RuleContext, { header, folder }: Skill): void {
@@ -87,7 +83,7 @@ function reportInHooks({ library, path, text, report }: RuleContext, { header, f
     span: first.span,
     message: `Claude Code does not replace ${textOf(text, first.span)} in a hook's command, so the shell makes it empty`,
     hosts: ['claude-code'],
-    related: others(path, uses),
+    related: hereToo(path, uses.slice(1)),
     fixes: meant && /^[\w${}./-]+$/.test(meant) ? [unsafeFix(`Write ${meant}`, editFile(path, ...edits))] : [],
   });
 }
@@ -132,7 +128,7 @@ function reportSpellings(context: RuleContext, start: number, hosts: readonly Ho
     severity: /`\$?CLAUDE_PLUGIN_ROOT`/.test(text) || !isFollowed(context, uses) ? 'info' : 'warning',
     message: `${titlesOf(hosts)} replace${hosts.length === 1 ? 's' : ''} ${exact} in exactly that spelling, and the shell has no such variable`,
     hosts: idsOf(hosts),
-    related: others(path, uses),
+    related: hereToo(path, uses.slice(1)),
     fixes: edits.length > 0 ? [unsafeFix(`Write ${PLUGIN_ROOT}`, editFile(path, ...edits))] : [],
   });
 }
@@ -166,7 +162,7 @@ function reportLeftAsWritten(context: RuleContext, start: number, hosts: readonl
     severity: isForClaude || TELLS_OWN_FOLDER.test(text) || !isFollowed(context, uses) ? 'info' : 'warning',
     message: `${titlesOf(hosts)} leave${hosts.length === 1 ? 's' : ''} ${PLUGIN_ROOT} as written${where}, so this path leads nowhere`,
     hosts: idsOf(hosts),
-    related: others(path, uses),
+    related: hereToo(path, uses.slice(1)),
     fixes:
       edits.length === uses.length
         ? [unsafeFix("Write the paths from the skill's folder", editFile(path, ...edits))]
@@ -184,6 +180,6 @@ function reportInPage({ library, path, text, report }: RuleContext, { folder }: 
     span: uses[0].span,
     severity: 'info',
     message: `${PLUGIN_ROOT} is replaced in SKILL.md alone, and the model reads it here as written`,
-    related: others(path, uses),
+    related: hereToo(path, uses.slice(1)),
   });
 }

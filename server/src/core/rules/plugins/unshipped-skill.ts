@@ -4,6 +4,7 @@ import { groupBy } from '../../base/groups.js';
 import { basename, child, dirname, isInside, relative } from '../../base/paths.js';
 import { lineEndOf } from '../../base/text.js';
 import { quote } from '../../base/wording.js';
+import { isMarketplace } from '../../documents/plugin-files.js';
 import { requireHost, titlesOf } from '../../hosts/index.js';
 import { spellPath, textAt } from '../../hosts/plugins/reading.js';
 import { type Stray, shipmentsOf, strayOf } from '../../index/shipments.js';
@@ -55,7 +56,7 @@ export const unshippedSkill = defineRule({
   },
   kinds: ['manifest'],
   file({ library, path, report }) {
-    if (path.endsWith('/marketplace.json')) return;
+    if (isMarketplace(path)) return;
     for (const plugin of pluginsDescribedBy(library, path)) {
       const installs = plugin.hosts.flatMap((host) => installedOn(library, host, plugin.key) ?? []);
       const skills = installs.flatMap((installed) => installed.skills.map((skill) => skill.path));

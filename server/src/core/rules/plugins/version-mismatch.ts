@@ -3,7 +3,7 @@ import { quote } from '../../base/wording.js';
 import { replaceScalar } from '../../documents/yaml-spelling.js';
 import { textAt } from '../../hosts/plugins/reading.js';
 import type { Library } from '../../project/library.js';
-import { manifestIn, marketplacesAround, type Plugin, pluginHosts } from '../../project/plugins.js';
+import { declarationsOf, manifestIn, marketplacesAround, type Plugin, pluginHosts } from '../../project/plugins.js';
 import { defineRule, unsafeFix } from '../rule.js';
 import { exampleSkill } from '../skills/examples.js';
 import { reportEach, shownFrom } from '../skills/reporting.js';
@@ -26,9 +26,7 @@ export const versionMismatch = defineRule({
   file(context) {
     const { library, path } = context;
     const differing = pluginsDescribedBy(library, path).flatMap((plugin) => {
-      const { manifests, entries } = plugin;
-      const declarations = [...manifests.map(({ path: file, root }) => ({ file, node: root })), ...entries];
-      const [first, ...others] = declarations.flatMap(({ file, node }) => {
+      const [first, ...others] = declarationsOf(plugin).flatMap(({ file, node }) => {
         const version = textAt(node, 'version');
         // A stamp for Codex changes with each build, and brings the update by itself.
         return version && !version.text.includes('+codex.') ? { file, version } : [];

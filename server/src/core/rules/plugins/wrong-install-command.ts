@@ -17,7 +17,7 @@ import {
 import { projectOf } from '../../project/project.js';
 import { defineRule, unsafeFix } from '../rule.js';
 import { exampleSkill } from '../skills/examples.js';
-import { MOST_RELATED, nearestTo, reportEach } from '../skills/reporting.js';
+import { hereToo, nearestTo, reportEach } from '../skills/reporting.js';
 import { exampleMarketplace } from './examples.js';
 import { installCommandsIn, isRepositoryAt, repositoryAddedIn, type Written } from './install-commands.js';
 import { isSamplePlugin } from './samples.js';
@@ -51,7 +51,7 @@ export const wrongInstallCommand = defineRule({
         file,
         span,
         message,
-        related: others.slice(0, MOST_RELATED).map((other) => ({ file, span: other.span, message: 'Here too' })),
+        related: hereToo(file, others),
         fixes: meant ? [unsafeFix(`Write ${quote(meant)}`, mending(meant))] : [],
       };
     });

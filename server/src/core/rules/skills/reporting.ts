@@ -20,6 +20,11 @@ export function reportEach<Item>(context: RuleContext, items: readonly Item[], d
   }
 }
 
+/** The other places of one mistake. */
+export function hereToo(file: string, others: readonly { span: Span }[]) {
+  return others.slice(0, MOST_RELATED).map(({ span }) => ({ file, span, message: 'Here too' }));
+}
+
 export function idsOf(hosts: readonly Host[]): string[] {
   return [...new Set(hosts.map(({ id }) => id))];
 }

@@ -13,7 +13,7 @@ import { defineRule, type RuleContext, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { realTargetsOf } from '../objections.js';
 import { isInSamePlugin } from '../references/pages.js';
-import { idsOf, lineAround, MOST_RELATED } from '../reporting.js';
+import { hereToo, idsOf, lineAround } from '../reporting.js';
 import { isShownCommand } from '../shown-commands.js';
 
 const counting = (field: string) =>
@@ -77,7 +77,7 @@ export const rewrittenBody = defineRule({
             : 'warning',
         message: `On ${titlesOf(hosts)}, ${quote(first.written)} ${outcome}${others.length > 0 ? ` (and ${others.length} more)` : ''}`,
         hosts: idsOf(hosts),
-        related: others.slice(0, MOST_RELATED).map(({ span }) => ({ file: path, span, message: 'Here too' })),
+        related: hereToo(path, others),
         // Unsafe, because hosts that substitute nothing show the backslash.
         fixes: canEscape ? [unsafeFix('Escape with a backslash', { kind: 'edit', file: path, edits })] : [],
       });
@@ -93,9 +93,10 @@ const LONGEST_LIKELY_REQUEST = 6;
 function isInSampleCode({ library, path, text }: RuleContext, { span }: Suspect): boolean {
   const language = regionIn(library, path, span.start)?.info ?? '';
   const before = text.slice(lineAround(text, span.start).start, span.start);
-  return !SHELL.test(language) && !/\b(awk|sed|perl)\b/.test(before);
+  return !SHELL.test(language) && !TAKES_PARAMETERS.test(before);
 }
 
+export const TAKES_PARAMETERS = /\b(awk|sed|perl)\b/;
 const SHELL = /^(bash|sh|shell|zsh|console|text|txt|!)?$/;
 
 function argumentsToReplace({ written }: Suspect): number {
@@ -151,7 +152,7 @@ function accidentOf(
   const region = regionIn(library, path, span.start);
   const line = lineAround(text, span.start);
   const [before, rest] = [text.slice(line.start, span.start), text.slice(span.start, line.end)];
-  if (/\b(awk|sed|perl)\b|[$`][A-Z]{1,2}$/.test(before)) return 'parameter';
+  if (TAKES_PARAMETERS.test(before) || /[$`][A-Z]{1,2}$/.test(before)) return 'parameter';
   if (PRICE.test(rest)) return 'price';
   if (entryOf(header?.root, 'argument-hint') || entryOf(header?.root, 'arguments')) return undefined;
   if (region?.kind === 'fence') {

@@ -9,7 +9,7 @@ import { exampleSkill } from '../examples.js';
 import { realTargetsOf } from '../objections.js';
 import { lineAround } from '../reporting.js';
 import { ON_CLAUDE_CODE } from '../settings/claude-code.js';
-import { PRICE } from './rewritten-body.js';
+import { PRICE, TAKES_PARAMETERS } from './rewritten-body.js';
 
 const filling = (form: string, data: string) =>
   exampleSkill({
@@ -38,8 +38,7 @@ export const shiftedArgument = defineRule({
       }));
     const isArgument = ({ span: { start } }: (typeof uses)[number]) => {
       const line = lineAround(text, start);
-      if (/\b(awk|sed|perl)\b/.test(text.slice(line.start, start)) || PRICE.test(text.slice(start, line.end)))
-        return false;
+      if (TAKES_PARAMETERS.test(text.slice(line.start, start)) || PRICE.test(text.slice(start, line.end))) return false;
       return regionIn(library, path, start)?.kind !== 'fence';
     };
     const sure = uses.filter(isArgument);

@@ -6,7 +6,7 @@ import { quote } from '../../../base/wording.js';
 import { titlesOf } from '../../../hosts/index.js';
 import { type Reference, referencesWhere } from '../../../index/references.js';
 import { regionIn } from '../../../project/pages.js';
-import { defineRule, type RuleContext, safeFix } from '../../rule.js';
+import { defineRule, type Fix, type RuleContext, safeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { realTargetsOf } from '../objections.js';
 import { idsOf, lineAround, reportEach } from '../reporting.js';
@@ -45,11 +45,14 @@ export const scriptNotExecutable = defineRule({
           message: `${run}, but ${titlesOf(dropping)} installs it as not executable`,
           hosts: idsOf(dropping),
         };
-      const fix = safeFix('Make the script executable', { kind: 'make-executable', file: target });
-      return { span, message: `${run}, but is not executable`, fixes: [fix] };
+      return { span, message: `${run}, but is not executable`, fixes: [makingExecutable(target)] };
     });
   },
 });
+
+export function makingExecutable(file: string): Fix {
+  return safeFix('Make the script executable', { kind: 'make-executable', file });
+}
 
 function standsAsCommand(text: string, { span }: Reference): boolean {
   const line = lineAround(text, span.start);

@@ -16,7 +16,7 @@ import {
   subagentNameOf,
 } from '../../../index/called-names.js';
 import { descriptionOf, nameOf } from '../../../index/skills.js';
-import { marketplaceNameIn, type Plugin } from '../../../project/plugins.js';
+import { declarationsOf, marketplaceNameIn, type Plugin } from '../../../project/plugins.js';
 import { defineRule, type RuleContext, unsafeFix } from '../../rule.js';
 import { exampleSkill } from '../examples.js';
 import { lineAround, nearestTo, reportEach } from '../reporting.js';
@@ -140,7 +140,5 @@ function installsNamesake({ library, text }: RuleContext, skillPath: string, { p
 
 /** A mapping of `agents` is a fault of the manifest, and is reported there. */
 function isNamedInManifest({ plugin, name }: QualifiedName): boolean {
-  return [...plugin.manifests.map(({ root }) => root), ...plugin.entries.map(({ node }) => node)].some((node) =>
-    entryOf(nodeAt(node, 'agents'), name),
-  );
+  return declarationsOf(plugin).some(({ node }) => entryOf(nodeAt(node, 'agents'), name));
 }

@@ -59,14 +59,9 @@ export const ineffectiveKey = defineRule({
 /** The subagent has no prompt of its own to lose, gets the skill anyway, or is started by the body. */
 function changesNothing({ library, path, text }: RuleContext, { value }: YamlEntry): boolean {
   const name = scalarAt(value)?.text.trim() ?? '';
-  if (
-    text
-      .slice(value.span.end)
-      .split(/[^\w:-]+/)
-      .includes(name) &&
-    /\b(Agent|Task) tool\b|subagent_type/.test(text)
-  )
-    return true;
+  const startsSubagents = /\b(Agent|Task) tool\b|subagent_type/.test(text);
+  const wordsAfter = startsSubagents ? text.slice(value.span.end).split(/[^\w:-]+/) : [];
+  if (wordsAfter.includes(name)) return true;
   const subagent = resolveCalled(library, path, name, 'subagent');
   return subagent ? skillsPreloadedBy(library, subagent.path).includes(path) : name === 'general-purpose';
 }

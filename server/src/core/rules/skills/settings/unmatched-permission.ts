@@ -22,14 +22,15 @@ export const unmatchedPermission = defineRule({
   skill(context, { header }) {
     const listed = (key: string) => withoutCovered(permissionsIn(context.text, nodeAt(header?.root, key)));
     const allowed = listed('allowed-tools');
-    const permissions = [...allowed, ...listed('disallowed-tools')];
+    const disallowed = listed('disallowed-tools');
+    const permissions = [...allowed, ...disallowed];
     if (permissions.length === 0 || !mayRunOnClaudeCode(context)) return;
     // Other hosts name their tools in lower case.
     const isForClaudeAlone = intendedHostsOf(context.library, context.path).length === 1;
     const faults = permissions.flatMap((permission, index) => {
       const fault =
         faultOf(permission, permissions[index - 1]) ??
-        ofOwnServer(context, permission, allowed.includes(permission) ? allowed : permissions.slice(allowed.length)) ??
+        ofOwnServer(context, permission, allowed.includes(permission) ? allowed : disallowed) ??
         (isForClaudeAlone ? miscased(permission, allowed) : undefined);
       return fault ? { permission, ...fault } : [];
     });
