@@ -2,7 +2,8 @@
 import { describe, expect, test } from 'vitest';
 import { requireHost } from '../../../server/src/core/hosts/index.js';
 import { fateOf } from '../../../server/src/core/index/fate.js';
-import { openFixture, skill, TOP } from '../../support/fixture.js';
+import { runCli } from '../../support/cli.js';
+import { openFixture, skill, TOP, tempFolder, writeFixture } from '../../support/fixture.js';
 import { afterFix, findingsIn } from '../rules/skill-text.js';
 import { onlyRemarks, seriousIn, tellsApart } from '../rules/telling-apart.js';
 import { CODEX, entry, manifest, marketplace, plugin } from './fixtures.js';
@@ -110,6 +111,20 @@ test.each([
   const project = openFixture(listing + plugin('office'));
   project.apply(project.findings()[0].fixes[0].changes);
   expect(project.findings()).toEqual([]);
+});
+
+test('why says so too, of a source that holds no plugin', async () => {
+  const whyFor = async (source: string) => {
+    const path = writeFixture(listedAs(source) + plugin('office'));
+    const known = { acme: { source: { source: 'directory', path }, installLocation: path } };
+    const home = writeFixture(
+      `=== .claude/settings.json\n{ "enabledPlugins": { "office@acme": true } }\n=== .claude/plugins/known_marketplaces.json\n${JSON.stringify(known)}\n`,
+    );
+    const env = { HOME: home, SKILLGLASS_SYSTEM_ROOT: tempFolder() };
+    return (await runCli(tempFolder(), ['why', 'office-work', '--host', 'claude-code'], env)).stdout;
+  };
+  expect(await whyFor('./plugins/office')).toContain('Claude Code: offered');
+  expect(await whyFor('./')).toContain('the source "./" holds no plugin');
 });
 
 test('an entry that fetches the plugin from elsewhere leaves its skills loading', () =>

@@ -16,6 +16,7 @@ import { linksTo } from './links.js';
 import { arrivalOnMachine, arrivalsOn } from './machine-arrival.js';
 import { loadsByChoice } from './merging.js';
 import { isMaterial, outerSkillOf, whyScanMisses } from './placement.js';
+import { missForRefusal } from './refused-plugin.js';
 import { type Shipment, shipmentsOf, strayOf } from './shipments.js';
 import { rootOf, skillsIn } from './skills.js';
 
@@ -120,12 +121,11 @@ function throughLinks(library: Library, host: Host, path: string): Arrival[] {
 }
 
 function inPlugin({ path, isNamedDirectly, installed: { name, plugin, refusal, isPortable } }: Shipment): Arrival {
-  const message = `the plugin ${quote(name)} ${refusal?.harm === 'astray' ? 'is not installed' : 'is refused'}: ${refusal?.message.replace(/^\w/, (first) => first.toLowerCase())}`;
   return {
     installation: { kind: 'plugin', at: plugin.key },
     path,
     plugin: { name, folder: plugin.folder, isNamedDirectly, isPortable },
-    miss: refusal && { cause: 'refused-plugin', message, file: refusal.file, span: refusal.span },
+    miss: refusal && missForRefusal(name, refusal),
   };
 }
 

@@ -1,10 +1,11 @@
 // How skills reach a host that is started on this machine. Git's patterns and our configuration hide none from it.
+
 import { entryAt } from '../base/files.js';
 import { basename, child, dirname, isInside } from '../base/paths.js';
 import { quote } from '../base/wording.js';
 import type { Host, Obstacle } from '../hosts/host.js';
 import { requireHost } from '../hosts/index.js';
-import { markdownUnder } from '../hosts/plugins/reading.js';
+import { markdownUnder, refusalAmong } from '../hosts/plugins/reading.js';
 import { type ScanRules, scanFolder } from '../hosts/plugins/scan.js';
 import type { PluginContents } from '../hosts/plugins/support.js';
 import type { Install, Root } from '../hosts/setups/support.js';
@@ -14,6 +15,7 @@ import { setupOf, shownOnMachine } from '../project/on-machine.js';
 import { readPlugin } from '../project/plugins.js';
 import type { Arrival } from './arrival.js';
 import { whyScanMisses } from './placement.js';
+import { missForRefusal } from './refused-plugin.js';
 
 export interface MachineArrival extends Arrival {
   readonly source: Root | Install;
@@ -109,10 +111,8 @@ function inPlugin(library: Library, source: Install, contents: PluginContents | 
 
 function whyUnloaded({ id, obstacle, entry }: Install, { faults }: PluginContents): LocatedReason | undefined {
   if (obstacle) return missFor(obstacle.cause, obstacle);
-  const refusal = [...(entry?.faults ?? []), ...faults].find(({ harm }) => harm === 'fatal');
-  if (!refusal) return undefined;
-  const message = `the plugin ${quote(id)} is refused: ${refusal.message.replace(/^\w/, (first) => first.toLowerCase())}`;
-  return { cause: 'refused-plugin', message, file: refusal.file, span: refusal.span };
+  const refusal = refusalAmong([...(entry?.faults ?? []), ...faults]);
+  return refusal && missForRefusal(id, refusal);
 }
 
 /** Every skill that the host comes upon, with those of plugins that it does not load, in its order. */

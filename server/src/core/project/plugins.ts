@@ -9,7 +9,7 @@ import { AGENT_PLUGIN, isAgentPlugin, isMarketplace, manifestOwnerOf } from '../
 import { nodeAt, type YamlNode } from '../documents/yaml-tree.js';
 import type { Host } from '../hosts/host.js';
 import { hosts, requireHost } from '../hosts/index.js';
-import { type Declaration, declarationOf, linkOnTheWay, textAt } from '../hosts/plugins/reading.js';
+import { type Declaration, declarationOf, linkOnTheWay, refusalAmong, textAt } from '../hosts/plugins/reading.js';
 import type {
   Manifest,
   MarketplaceEntry,
@@ -305,7 +305,7 @@ const installed = defineQuery((library, key): InstalledPlugin | undefined => {
     plugin,
     host,
     skillList,
-    refusal: faults.find(({ harm }) => harm === 'fatal' || harm === 'astray'),
+    refusal: refusalAmong(faults),
   };
 });
 

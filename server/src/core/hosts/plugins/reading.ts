@@ -23,6 +23,11 @@ export function invalid(file: string, node: YamlNode | undefined, message: strin
   return { kind: 'invalid', harm: 'fatal', file, span: node?.span ?? FILE_START, message, mended };
 }
 
+/** The first fault for which nothing of the plugin arrives. */
+export function refusalAmong(faults: readonly PluginFault[]): PluginFault | undefined {
+  return faults.find(({ harm }) => harm === 'fatal' || harm === 'astray');
+}
+
 /** With the path to the value at fault. `schema` is NAME in schemas/NAME.schema.json. */
 export function formFaults({ path: file, root, errors }: Manifest, schema: string) {
   const problems =
